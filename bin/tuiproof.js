@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { spawn } from "node:child_process";
+import { constants } from "node:os";
+import { fileURLToPath } from "node:url";
+import { findBun } from "./find-bun.js";
+
+/** @param {unknown} error */
+function refuse(error) {
+  console.error(`tuiproof: ${error instanceof Error ? error.message : error}`);
+  process.exit(2);
+}
+
+/** @param {string} path */
+const source = (path) => fileURLToPath(new URL(`../src/${path}`, import.meta.url));
+
+try {
+  const args = ["--env-file=/dev/null", `--config=${source("process/bunfig.toml")}`, source("cli/main.ts")];
+  // Detached, so that a signal reaches the launcher once, from here. It watches this pid and ends with it.
+  const launcher = spawn(findBun(), [...args, ...process.argv.slice(2)], {
+    stdio: "inherit",
+    detached: true,
+    env: { ...process.env, TUIPROOF_PARENT_PID: String(process.pid) },
+  });
+  for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP", "SIGWINCH"])) {
+    process.on(signal, () => launcher.kill(signal));
+  }
+  launcher.on("error", refuse);
+  launcher.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
+} catch (error) {
+  refuse(error);
+}

@@ -1,0 +1,15 @@
+const MIB = 1024 * 1024;
+
+/** In bytes. `docs/limits.md` states them. */
+export const LIMITS = {
+  recording: 128 * MIB,
+  replay: 8 * MIB,
+  log: 32 * MIB,
+  probeOutput: 64 * 1024,
+  archive: 512 * MIB,
+  unpacked: 2048 * MIB,
+  input: 4 * MIB,
+};
+
+export const formatBytes = (bytes: number) =>
+  bytes >= MIB ? `${Math.round(bytes / MIB)} MiB` : `${Math.round(bytes / 1024)} KiB`;

@@ -1,0 +1,126 @@
+import type { Host } from "./host.js";
+import type { Viewport } from "./screen.js";
+
+/** All in milliseconds. */
+export interface Timeouts {
+  /** One input or checkpoint. Default 5000. */
+  stepMs: number;
+  /** From the host's start to its prompt, not counting an install; also the import of scenarios. Default 30000. */
+  startupMs: number;
+  /** A download, a build, or the host's install of the plugin. Default 120000. */
+  installMs: number;
+  /** Ending one host: politely, then by force. Default 10000. */
+  cleanupMs: number;
+  /** One scenario's start-up and body together. Default 240000. */
+  scenarioMs: number;
+}
+
+export interface HostInfo {
+  /** The key in the config's `hosts`. */
+  name: string;
+  kind: string;
+  version: string;
+}
+
+/** Content by relative path. `{ from }` copies a file or folder of the project. */
+export type Files = Record<string, string | { from: string }>;
+
+/** Keys that the config and a scenario both take. A scenario's add to the config's. */
+export interface SharedOptions {
+  /** Literal environment variables for the host. */
+  env?: Record<string, string>;
+  /** Programs to link into PATH: names on your PATH or paths in the project, or those by the name to give them. */
+  tools?: string[] | Record<string, string>;
+  /** Files in the workspace. */
+  files?: Files;
+  /** Files in HOME. */
+  home?: Files;
+  /** The host's own settings. Keys that would undo the isolation are refused. */
+  hostConfig?: Record<string, unknown>;
+  /** Other plugins to load first, in controls too: folders, tarballs or npm specs. */
+  alongside?: (string | { spec: string; options?: Record<string, unknown> })[];
+  /** Runs when the sandbox is laid out, before the host starts. */
+  setup?: (sandbox: { workspace: string; home: string; host: HostInfo; env: Record<string, string> }) => unknown;
+  /** How a checkpoint knows that the screen has settled. The default is `fence` where the host has one. */
+  settle?: "fence" | "window";
+  /** The default is 110 by 34. */
+  viewport?: Viewport;
+  /** `legacy` plays a terminal without the kitty keyboard protocol. */
+  keyboard?: "auto" | "legacy";
+  timeouts?: Partial<Timeouts>;
+}
+
+export interface PluginConfig {
+  /** The package's folder. The default is `"."`. */
+  path?: string;
+  /** What the host passes to the plugin. */
+  options?: Record<string, unknown>;
+  /** A shell command, run in the package's folder before it is packed. */
+  build?: string;
+  /** The default is `npm`. */
+  pack?: "npm" | "bun" | "pnpm";
+  /** A ready tarball, in place of packing. */
+  tarball?: string;
+}
+
+/** Any terminal program. */
+export interface ProgramConfig {
+  command: string[];
+  /** The body starts when this is on screen. */
+  ready: string | RegExp;
+  /** `{model.url}` in a value stands for the scripted model's address. */
+  env?: Record<string, string>;
+}
+
+/** `"kind@version"`; a range or a tag in place of the version needs `tuiproof hosts update`. */
+export type HostConfig = string | { spec: string; url?: string; sha256?: string } | ProgramConfig | Host;
+
+/** One mechanism of the plugin, removed by `tuiproof mutate`. */
+export interface Mutation {
+  name: string;
+  file: string;
+  /** Literal text that occurs in the file exactly once. */
+  find: string;
+  replace: string;
+}
+
+export interface Config extends SharedOptions {
+  /** `false` tests the host alone. */
+  plugin?: PluginConfig | false;
+  /** The name is used on the command line and in the run directory. */
+  hosts?: Record<string, HostConfig>;
+  /** One glob or several. The default takes every `.e2e.ts` file below `test/e2e`. */
+  scenarios?: string | string[];
+  /** Replaces `TUIPROOF` in `TUIPROOF_<HOST>_BIN` and `TUIPROOF_NO_PLUGIN`. */
+  envPrefix?: string;
+  mutations?: Mutation[];
+}
+
+export interface SessionOptions extends SharedOptions {
+  /** Replaces the config's `plugin.options`. */
+  pluginOptions?: Record<string, unknown>;
+  /** Gives the host a scripted model, `app.model`. Without it, providers are disabled. */
+  model?: boolean;
+  /** Starts the host's API for `app.session` and `app.client`. The default follows `model`. */
+  api?: boolean;
+}
+
+export interface ScenarioOptions extends SessionOptions {
+  /** The names of the hosts to run on. The default is all. */
+  hosts?: string[];
+  /** What happens with no plugin: the checkpoint that fails and the lines it reads, or `"passes"`. */
+  withoutPlugin?: { failsAt: string; received?: unknown } | "passes";
+  /** Makes the host install the plugin anew, and not start from a copy of an earlier install. */
+  cold?: boolean;
+}
+
+export interface LaunchOptions extends SessionOptions {
+  /** A config file, or a config whose root is the working directory. By default the nearest config file. */
+  config?: string | Config;
+  /** A name in the config's `hosts`. */
+  host: string;
+  /** Starts the host without the plugin. */
+  noPlugin?: boolean;
+  /** Makes `toMatchSnapshot` write what it sees. */
+  updateSnapshots?: boolean;
+}

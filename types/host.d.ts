@@ -1,0 +1,146 @@
+import type { HostSession, Question } from "./model.js";
+import type { Area, Modes, Screen } from "./screen.js";
+
+/** One scenario's directories. All paths are absolute. */
+export interface SandboxPaths {
+  root: string;
+  workspace: string;
+  home: string;
+  config: string;
+  data: string;
+  state: string;
+  cache: string;
+}
+
+/** A plugin's `package.json`. */
+export interface Manifest {
+  name: string;
+  version: string;
+  [key: string]: unknown;
+}
+
+export interface PackedPlugin {
+  manifest: Manifest;
+  tarball: string;
+  tarballSha256: string;
+  /** The SHA-256 of each packed file, by its path. */
+  files: Record<string, string>;
+  /** The folder that was packed, when there is one. */
+  source?: string;
+}
+
+export interface HostContext {
+  version: string;
+  /** The executable that was found or provisioned. */
+  binary: string;
+  sandbox: SandboxPaths;
+  /** To load in this order. The plugin under test is last; a control leaves it out. */
+  plugins: (PackedPlugin & { options: Record<string, unknown> })[];
+  /** The scripted model's base URL, when the scenario has one. */
+  modelUrl: string | undefined;
+  /** Whether the scenario wants `app.session` and `app.client`. */
+  api: boolean;
+  hostConfig: Record<string, unknown>;
+  keyboard: "auto" | "legacy";
+  /** Whether the host has run in this sandbox before. */
+  restart: boolean;
+  /** Runs a program to its end in the sandbox, within `installMs`. */
+  run(command: string[], env?: Record<string, string>): Promise<{ ok: boolean; output: string }>;
+  /** Starts a server that is owned like the host, and gives the first line that it prints. */
+  serve(command: string[], env?: Record<string, string>): Promise<string>;
+}
+
+export type LoadState =
+  | { state: "waiting" | "installing" }
+  /** `installed` has the folder of each of the context's plugins, in their order. */
+  | { state: "active"; installed: string[] }
+  /** `plugin` is an index into the context's plugins; `error` is in the host's own words. */
+  | { state: "failed"; plugin: number; error: string };
+
+export type Readiness =
+  /** `provider` is the one on screen, `null` when the screen says there is none, and absent on a host without providers. */
+  | { state: "ready"; provider?: string | null }
+  /** `press` is sent, in key notation, at most once a second. */
+  | { state: "waiting"; for: string; press?: string };
+
+/** One start of a host. */
+export interface HostLaunch {
+  command: string[];
+  env?: Record<string, string>;
+  /** Makes the driver answer OpenTUI's start-up queries, and no others. */
+  profile?: "opentui";
+  /** Polled before any key is sent. `output` is the terminal's text. Needed by a host that loads plugins. */
+  load?(output: string): LoadState;
+  /** Polled once the plugins are active. */
+  ready(screen: Screen): Readiness;
+  /** Helper plugins that were added to the host: the SHA-256 of each, by name. */
+  probes?: Record<string, string>;
+  /** The error lines of the host's log. */
+  errors?(): string[];
+  /** What plugins have logged. */
+  pluginLog?(): string;
+  connect?(): Promise<{ client: unknown; session: HostSession }>;
+}
+
+/** A way to learn that the host has read all earlier input. */
+export interface Fence {
+  available(modes: Modes): boolean;
+  /** The bytes to send. They must leave the focus as given. */
+  request(focused: boolean): string;
+  /** How many fences the host has answered. */
+  answered(counts: { keyboardPushes: number }): number;
+}
+
+export type PartName =
+  "prompt" | "answer" | "transcript" | "permission" | "question" | "dialog" | "toast" | "sidebar" | "footer";
+
+/**
+ * All that tuiproof knows of one program.
+ * @experimental It may change in any release.
+ */
+export interface Host {
+  kind: string;
+  /** The program's name in messages. */
+  title?: string;
+  /** A name on PATH, or a path from the project root. */
+  executable: string;
+  /** Programs on the author's PATH that the host cannot run without. */
+  tools?: string[];
+  /** Reads the output of `--version`. Without it the program is never probed. */
+  parseVersion?(output: string): string | undefined;
+  /** Writes the host's config into the sandbox, and says how to start it. Called again on a restart. */
+  prepare(context: HostContext): HostLaunch | Promise<HostLaunch>;
+  /** Pure parsers. Each gives nothing when its part is not wholly on screen. */
+  parts?: Partial<Record<PartName, (screen: Screen) => Area | undefined>>;
+  fence?: Fence;
+  /** The signal that ends the host politely. The default is `SIGHUP`. */
+  stopSignal?: string;
+  /** How long the host needs to tell a legacy Escape from the start of a sequence. The default is 100. */
+  escapeMs?: number;
+  /** What the prompt shows in place of a long paste. */
+  pastePlaceholder?: RegExp;
+  /** Text that the prompt runs as a command, after which a dialog or an exit is in order. */
+  commandPattern?: RegExp;
+  palette?: {
+    /** The keys that open it. */
+    open: string;
+    /** The text of the selected row, or nothing when the palette is not open. */
+    selected(screen: Screen): string | undefined;
+  };
+  model?: {
+    /** Tells a request of a turn from a side request. By default all belong to a turn. */
+    isTurn?(request: { tools: unknown[] }): boolean;
+    shell?(command: string, version: string): { name: string; input: unknown };
+    question?(questions: Question[]): { name: string; input: unknown };
+  };
+  /** The folder that the host installs a plugin into. Later scenarios start from a copy of it. */
+  installFolder?(plugin: PackedPlugin, sandbox: SandboxPaths, version: string): string;
+  /** The cause of a load failure in the author's terms, where only this host can know it. */
+  diagnose?(plugin: PackedPlugin, error: string, version: string): string | undefined;
+  /** Files that the host reads from any folder above its working directory. */
+  configNames?: string[];
+  /** Variables that would undo the isolation of the sandbox. */
+  reservedEnv?: RegExp;
+  /** What the bare host leaves changed when it exits. */
+  leaves?: Partial<Modes> & { title?: RegExp };
+}
