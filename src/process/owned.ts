@@ -1,0 +1,123 @@
+import { join } from "node:path";
+import type { Exit } from "../../types/screen.js";
+import { Fault } from "../base/errors.ts";
+import { until } from "../base/time.ts";
+import { BUN, QUIET_BUN } from "./bun.ts";
+import { Channel, type Order, type Program, type Report } from "./channel.ts";
+import { Scratch } from "./scratch.ts";
+import { commandOf, lookUp, PORTABLE_VARIABLE, type ProcessInfo, portable, signalProcess } from "./table.ts";
+import { Tree } from "./tree.ts";
+
+type Stream = "ignore" | "inherit" | "pipe";
+
+export type Stray = { pid: number; command: string };
+
+export class Unverified extends Fault {}
+
+/** Trees that could not be verified gone. They block every later start in this process. */
+const unverified: string[] = [];
+
+export const describeExit = ({ code, signal }: Exit) =>
+  signal ? `was killed by ${signal}` : `exited with code ${code}`;
+
+/** A program and all that it starts, held through a supervisor from before its first instant. */
+export class Owned implements AsyncDisposable {
+  readonly scratch: Scratch;
+  /** What starts the supervisor, for when another library does the spawning. */
+  readonly supervisor: Program;
+  readonly exited: Promise<Exit>;
+  #channel: Channel<Order, Report>;
+  #listener: Bun.UnixSocketListener<undefined>;
+  #tree: Tree | undefined;
+  #supervisorPid: number | undefined;
+  #child: ProcessInfo | undefined;
+  #exit = Promise.withResolvers<Exit>();
+  #ending: Promise<void> | undefined;
+
+  constructor(program: Program | ((scratch: string) => Program)) {
+    if (unverified[0]) throw new Fault(`Nothing more is started after a failed cleanup. ${unverified[0]}`);
+    this.scratch = new Scratch();
+    const start = typeof program === "function" ? program(this.scratch.path) : program;
+    const socket = join(this.scratch.path, "owner");
+    this.supervisor = {
+      command: [...BUN, join(import.meta.dir, "supervisor.ts"), socket],
+      cwd: "/",
+      env: { ...QUIET_BUN, ...(portable && { [PORTABLE_VARIABLE]: "1" }) },
+    };
+    this.exited = this.#exit.promise;
+    this.exited.catch(() => {});
+    this.#channel = new Channel(
+      (report) => this.#receive(report, start),
+      () => this.#exit.reject(new Fault(`The supervisor of ${start.command[0]} died.`)),
+    );
+    this.#listener = Bun.listen({ unix: socket, socket: this.#channel.handlers });
+  }
+
+  #receive(report: Report, program: Program): void {
+    if (report.type === "ready") {
+      this.#watch(report.pid);
+      if (!this.#ending) this.#channel.send({ type: "start", program, scratch: Scratch.all() });
+    } else if (report.type === "started") this.#child = this.#tree?.scan().find(({ pid }) => pid === report.pid);
+    else if (report.type === "exited") this.#exit.resolve(report.exit);
+    else this.#exit.reject(new Fault(`Cannot start ${program.command[0]}: ${report.message}`));
+  }
+
+  #watch(pid: number): void {
+    const root = lookUp(pid);
+    this.#supervisorPid = pid;
+    if (root) this.#tree ??= new Tree(root);
+  }
+
+  /** Starts the supervisor, which hands these streams to the program. */
+  spawn<In extends Stream, Out extends Stream>(stdin: In, output: Out): Bun.Subprocess<In, Out, Out> {
+    const { command, cwd, env } = this.supervisor;
+    const supervisor = Bun.spawn(command, { cwd, env, stdin, stdout: output, stderr: output, detached: true });
+    this.#watch(supervisor.pid);
+    supervisor.exited.then(() => this.#exit.reject(new Fault("A supervisor died before its program ended.")));
+    return supervisor;
+  }
+
+  /** The live processes below the program. The supervisor is told to take note of them too. */
+  descendants(): ProcessInfo[] {
+    if (portable) this.#channel.send({ type: "scan" });
+    const ours = [this.#supervisorPid, this.#child?.pid];
+    return (this.#tree?.scan() ?? []).filter(({ pid, state }) => state !== "zombie" && !ours.includes(pid));
+  }
+
+  strays = (): Stray[] => this.descendants().map(({ pid }) => ({ pid, command: commandOf(pid) }));
+
+  children = () => this.descendants().filter(({ ppid }) => ppid === this.#child?.pid);
+
+  /** Gives false if the program has not started yet. */
+  signal(name: string): boolean {
+    if (this.#child) signalProcess(this.#child, name);
+    return this.#child !== undefined;
+  }
+
+  /** Kills the whole tree and verifies that it is gone. Every call gives the first call's result. */
+  end(ms = 5000): Promise<void> {
+    this.#ending ??= this.#end(ms);
+    return this.#ending;
+  }
+
+  async #end(ms: number): Promise<void> {
+    const left = () => this.#tree?.scan() ?? [];
+    try {
+      left();
+      this.#channel.send({ type: "end" });
+      if (await until(() => !left().length, ms / 2)) return;
+      // The supervisor is dead or stuck.
+      this.#tree?.kill();
+      if (await until(() => !left().length, ms / 2)) return;
+      const survivors = left().map(({ pid, state }) => `${pid} (${commandOf(pid) || state})`);
+      const message = `These processes could not be verified gone: ${survivors.join(", ")}.`;
+      unverified.push(message);
+      throw new Unverified(message);
+    } finally {
+      this.#listener.stop(true);
+      this.scratch[Symbol.dispose]();
+    }
+  }
+
+  [Symbol.asyncDispose] = () => this.end();
+}
