@@ -1,0 +1,39 @@
+import { LIMITS } from "../base/limits.ts";
+import { readRecording } from "./recording.ts";
+
+/** The gap that a replay shows between a host's end and its restart. */
+export const RESTART_GAP_MS = 100;
+
+export interface Take {
+  recording: string;
+  /** Where it begins on the scenario's clock. */
+  offsetMs: number;
+}
+
+/** Joins a scenario's recordings into an asciicast (v2), cut at the limit on a replay. */
+export function toCast(takes: Take[]): string {
+  const lines: string[] = [];
+  let size = 0;
+  let clockMs = 0;
+  const add = (atMs: number, code: string, data: string) => {
+    clockMs = Math.max(clockMs, atMs);
+    size += data.length;
+    lines.push(JSON.stringify([clockMs / 1000, code, data]));
+  };
+  for (const { recording, offsetMs } of takes) {
+    const decoder = new TextDecoder();
+    for (const entry of readRecording(recording)) {
+      if (size > LIMITS.replay) {
+        add(clockMs, "m", "cut at the limit on a replay");
+        return `${lines.join("\n")}\n`;
+      }
+      if (entry.type === "output") {
+        add(offsetMs + entry.at_ms, "o", decoder.decode(Uint8Array.from(entry.bytes), { stream: true }));
+      } else if (entry.type === "resize") add(offsetMs + entry.at_ms, "r", `${entry.cols}x${entry.rows}`);
+      else if (entry.type !== "header") continue;
+      else if (lines.length) add(offsetMs, "o", "\x1bc");
+      else lines.push(JSON.stringify({ version: 2, width: entry.cols, height: entry.rows }));
+    }
+  }
+  return `${lines.join("\n")}\n`;
+}

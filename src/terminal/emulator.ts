@@ -1,0 +1,130 @@
+import { UnicodeGraphemesAddon } from "@xterm/addon-unicode-graphemes";
+import { type IBufferCell, Terminal } from "@xterm/headless";
+import type { Cell, Color, Screen, Style, Viewport } from "../../types/screen.js";
+import { rowText } from "./area.ts";
+import { type ClipboardListener, MessageWatcher } from "./messages.ts";
+import { ModeWatcher } from "./modes.ts";
+import { type Entry, readRecording } from "./recording.ts";
+
+const SCROLLBACK_LINES = 10_000;
+
+const colorOf = (value: number, rgb: boolean, palette: boolean): Color =>
+  rgb ? `#${value.toString(16).padStart(6, "0")}` : palette ? value : "default";
+
+const styleOf = (cell: IBufferCell): Style => ({
+  fg: colorOf(cell.getFgColor(), cell.isFgRGB(), cell.isFgPalette()),
+  bg: colorOf(cell.getBgColor(), cell.isBgRGB(), cell.isBgPalette()),
+  bold: !!cell.isBold(),
+  dim: !!cell.isDim(),
+  italic: !!cell.isItalic(),
+  underline: !!cell.isUnderline(),
+  blink: !!cell.isBlink(),
+  inverse: !!cell.isInverse(),
+  invisible: !!cell.isInvisible(),
+  strikethrough: !!cell.isStrikethrough(),
+});
+
+/** The state of a terminal, rebuilt from a program's output. The driver's own captures can be torn or stale. */
+export class Emulator implements Disposable {
+  readonly watcher: ModeWatcher;
+  readonly messages: MessageWatcher;
+  /** The recording's time of the last thing that was fed. */
+  clockMs = 0;
+  #terminal: Terminal;
+  #screen: Screen | undefined;
+  /** xterm's own decoder loses a character that is cut after a 0x80 byte. */
+  #decoder = new TextDecoder();
+
+  constructor(viewport: Viewport, clipboard?: ClipboardListener) {
+    this.#terminal = new Terminal({
+      ...viewport,
+      scrollback: SCROLLBACK_LINES,
+      allowProposedApi: true,
+      logLevel: "off",
+      windowOptions: { pushTitle: true, popTitle: true },
+    });
+    this.#terminal.loadAddon(new UnicodeGraphemesAddon());
+    this.watcher = new ModeWatcher(this.#terminal.parser);
+    this.messages = new MessageWatcher(this.#terminal, clipboard);
+  }
+
+  async write(bytes: Uint8Array): Promise<void> {
+    await new Promise<void>((done) => this.#terminal.write(this.#decoder.decode(bytes, { stream: true }), done));
+    this.#screen = undefined;
+  }
+
+  async feed(entries: Entry[]): Promise<void> {
+    let output: Uint8Array[] = [];
+    const flush = async () => {
+      if (output.length) await this.write(Buffer.concat(output));
+      output = [];
+    };
+    for (const entry of entries) {
+      if (entry.type === "output") output.push(Uint8Array.from(entry.bytes));
+      else if (entry.type === "header" || entry.type === "resize") {
+        await flush();
+        this.#terminal.resize(entry.cols, entry.rows);
+        this.#screen = undefined;
+      }
+      if ("at_ms" in entry) this.clockMs = Math.max(this.clockMs, entry.at_ms);
+    }
+    await flush();
+  }
+
+  /** The same object until the output changes. */
+  get screen(): Screen {
+    this.#screen ??= this.#read();
+    return this.#screen;
+  }
+
+  #read(): Screen {
+    const { cols, rows } = this.#terminal;
+    const buffer = this.#terminal.buffer.active;
+    const cell = buffer.getNullCell();
+    const cells = Array.from({ length: rows }, (_, row) => {
+      const line = buffer.getLine(buffer.baseY + row);
+      return Array.from({ length: cols }, (_, col): Cell => {
+        line?.getCell(col, cell);
+        const style = styleOf(cell);
+        if (style.invisible) return { text: " ", style };
+        return { text: cell.getChars() || (cell.getWidth() ? " " : ""), style };
+      });
+    });
+    const { cursorShape: shape, cursorVisible: visible } = this.watcher.modes;
+    const cursor = { col: Math.min(buffer.cursorX, cols - 1), row: buffer.cursorY, shape, visible };
+    return { cols, rows, cells, lines: cells.map(rowText), cursor };
+  }
+
+  get scrollback(): string[] {
+    const buffer = this.#terminal.buffer.normal;
+    return Array.from({ length: buffer.baseY }, (_, row) => buffer.getLine(row)?.translateToString().trimEnd() ?? "");
+  }
+
+  /** The scrollback and the screen, with wrapped rows joined again. */
+  get text(): string {
+    const buffer = this.#terminal.buffer.active;
+    let text = "";
+    for (let row = 0; row < buffer.length; row++) {
+      const line = buffer.getLine(row);
+      text += (row && !line?.isWrapped ? "\n" : "") + line?.translateToString(true);
+    }
+    return text;
+  }
+
+  [Symbol.dispose](): void {
+    this.#terminal.dispose();
+  }
+}
+
+/** The screen at the end of a recording whose session is gone. */
+export async function lastScreen(recording: string): Promise<Screen> {
+  using emulator = new Emulator({ cols: 80, rows: 24 });
+  let batch: Entry[] = [];
+  for (const entry of readRecording(recording)) {
+    if (batch.push(entry) < 500) continue;
+    await emulator.feed(batch);
+    batch = [];
+  }
+  await emulator.feed(batch);
+  return emulator.screen;
+}

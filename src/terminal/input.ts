@@ -1,0 +1,172 @@
+import type { Fence } from "../../types/host.js";
+import { Failure, Fault } from "../base/errors.ts";
+import { formatBytes, LIMITS } from "../base/limits.ts";
+import { sleep } from "../base/time.ts";
+import { encodeKey, encodeText, endsOpen, type KeyModes } from "./key-encoding.ts";
+import { parseKeys } from "./key-notation.ts";
+import { encodeMouse, type MouseEvent } from "./mouse.ts";
+import type { Terminal } from "./terminal.ts";
+
+const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
+/** A host draws within a frame of reading a key, so one fence alone is often ahead of the screen. */
+const FRAME_MS = 20;
+
+export interface InputOptions {
+  fence: Fence | undefined;
+  settle: "fence" | "window";
+  keyboard: "auto" | "legacy";
+  escapeMs: number;
+  stepMs: number;
+  signal: AbortSignal;
+}
+
+function checkSize(bytes: number): void {
+  if (bytes > LIMITS.input) throw new Fault(`This is past the limit of ${formatBytes(LIMITS.input)} on one input.`);
+}
+
+/** The keyboard and mouse of a terminal, and the fence that tells when the host has read them. */
+export class Input {
+  #terminal: Terminal;
+  #options: InputOptions;
+  #focused = true;
+  #insidePaste = false;
+  /** When the host acknowledged the latest input, unless a later fence has shown its drawing too. */
+  #pending: { readAt: number | undefined } | undefined;
+  #fencing: Promise<unknown> = Promise.resolve();
+
+  constructor(terminal: Terminal, options: InputOptions) {
+    this.#terminal = terminal;
+    this.#options = options;
+  }
+
+  get #modes() {
+    return this.#terminal.emulator.watcher.modes;
+  }
+
+  get #keyModes(): KeyModes {
+    return this.#options.keyboard === "legacy" ? { ...this.#modes, keyboardFlags: 0, modifyOtherKeys: 0 } : this.#modes;
+  }
+
+  get #fence(): Fence | undefined {
+    const { fence } = this.#options;
+    return fence?.available(this.#modes) && !this.#terminal.exit && !this.#insidePaste ? fence : undefined;
+  }
+
+  /** Whether settling goes by the fence now. */
+  get fenced(): boolean {
+    return this.#options.settle === "fence" && this.#fence !== undefined;
+  }
+
+  /** Sends bytes that ask for an answer, and waits for it. Gives false if the fence ends first. */
+  #ask(bytes?: string): Promise<boolean> {
+    const asked = this.#fencing.then(async () => {
+      const terminal = this.#terminal;
+      const { stepMs, signal } = this.#options;
+      const fence = this.#fence;
+      if (!fence) return false;
+      const answered = () => fence.answered(terminal.emulator.watcher);
+      const before = answered();
+      const deadline = performance.now() + stepMs;
+      await terminal.write(Buffer.from(bytes ?? fence.request(this.#focused))).catch((error) => {
+        if (!terminal.exit) throw error;
+      });
+      for (await terminal.sync(); answered() === before; await terminal.sync()) {
+        if (!this.#fence) return false;
+        if (performance.now() > deadline) {
+          await terminal.assertAlive();
+          throw new Failure("host", `The host stopped answering: it acknowledged no input for ${stepMs} ms.`);
+        }
+        await sleep(1, signal);
+      }
+      terminal.inputWasRead();
+      return true;
+    });
+    this.#fencing = asked.catch(() => {});
+    return asked;
+  }
+
+  /** Proves that the host still reads its input, where it has a fence at all. */
+  ping = () => this.#ask();
+
+  /** Waits until the host has read all earlier input and drawn it. Gives false if there is no fence to go by. */
+  async settle(): Promise<boolean> {
+    if (!this.fenced) return false;
+    const pending = this.#pending;
+    if (pending) {
+      if (pending.readAt === undefined && !(await this.#ask())) return false;
+      await sleep((pending.readAt ?? performance.now()) + FRAME_MS - performance.now(), this.#options.signal);
+    }
+    const answered = await this.#ask();
+    if (this.#pending === pending) this.#pending = undefined;
+    return answered;
+  }
+
+  get unsettled(): boolean {
+    return this.#pending !== undefined;
+  }
+
+  /** For input that does not pass through the PTY: a resize or a signal. */
+  disturb(): void {
+    this.#pending = { readAt: undefined };
+  }
+
+  async #send(bytes: Uint8Array): Promise<void> {
+    await this.#fencing;
+    this.#options.signal.throwIfAborted();
+    await this.#terminal.write(bytes);
+    this.disturb();
+    const text = Buffer.from(bytes).toString("latin1");
+    const [start, end] = [text.lastIndexOf(PASTE.start), text.lastIndexOf(PASTE.end)];
+    if (start !== end) this.#insidePaste = start > end;
+    if (endsOpen(text.slice(-2))) await sleep(this.#options.escapeMs, this.#options.signal);
+  }
+
+  /** One key or mouse event, kept apart from the next by a fence. */
+  async #press(bytes: Uint8Array): Promise<void> {
+    await this.#send(bytes);
+    if (this.fenced && (await this.#ask())) this.#pending = { readAt: performance.now() };
+  }
+
+  async keys(notation: string): Promise<void> {
+    checkSize(notation.length);
+    const keys = parseKeys(notation);
+    // A key that cannot be expressed throws before any is sent.
+    for (const key of keys) encodeKey(key, this.#keyModes);
+    for (const key of keys) await this.#press(Buffer.from(encodeKey(key, this.#keyModes)));
+  }
+
+  async type(text: string): Promise<void> {
+    checkSize(Buffer.byteLength(text));
+    const control = /[^\P{Cc}\n\r\t]/u.exec(text);
+    if (control) throw new Fault(`${JSON.stringify(control[0])} is not text. Send it with app.keys() or app.write().`);
+    await this.#press(Buffer.from(encodeText(text, this.#keyModes)));
+  }
+
+  async paste(text: string): Promise<void> {
+    checkSize(Buffer.byteLength(text));
+    if (text.includes(PASTE.end))
+      throw new Fault("The text holds the mark that ends a paste. Send it with app.write().");
+    await this.#press(Buffer.from(PASTE.start + text + PASTE.end));
+  }
+
+  /** No fence follows: the bytes may be the first half of a sequence. */
+  async write(bytes: string | Uint8Array): Promise<void> {
+    checkSize(Buffer.byteLength(bytes));
+    await this.#send(Buffer.from(bytes));
+  }
+
+  async mouse(events: MouseEvent[]): Promise<void> {
+    for (const bytes of events.map((event) => encodeMouse(event, this.#modes))) if (bytes) await this.#press(bytes);
+  }
+
+  async setFocus(focused: boolean): Promise<void> {
+    if (!this.#modes.focusReporting) throw new Fault("The host has not asked for focus reports, so it would get none.");
+    const regained = focused && !this.#focused;
+    const bytes = focused ? "\x1b[I" : "\x1b[O";
+    this.#focused = focused;
+    // A host answers a regained focus as it does a fence, and that answer must not pass for the next fence's.
+    if (regained && this.#fence) await this.#ask(bytes);
+    else await this.#send(Buffer.from(bytes));
+    this.disturb();
+  }
+}

@@ -1,0 +1,112 @@
+import type { IParser } from "@xterm/headless";
+import type { Cursor, Frames, Modes } from "../../types/screen.js";
+
+const MOUSE: Record<number, Modes["mouse"]> = { 9: "press", 1000: "click", 1002: "drag", 1003: "motion" };
+const ENCODINGS: Record<number, Modes["mouseEncoding"]> = {
+  1005: "utf8",
+  1006: "sgr",
+  1015: "urxvt",
+  1016: "sgr-pixels",
+};
+const FLAGS = {
+  1: "applicationCursorKeys",
+  25: "cursorVisible",
+  47: "alternateScreen",
+  1004: "focusReporting",
+  1047: "alternateScreen",
+  1049: "alternateScreen",
+  2004: "bracketedPaste",
+} as const;
+const SHAPES: Cursor["shape"][] = ["block", "block", "block", "underline", "underline", "bar", "bar"];
+const AUTO_WRAP = 7;
+const SYNCHRONIZED_OUTPUT = 2026;
+
+export const FRESH_MODES: Readonly<Modes> = {
+  alternateScreen: false,
+  mouse: "off",
+  mouseEncoding: "default",
+  bracketedPaste: false,
+  focusReporting: false,
+  applicationCursorKeys: false,
+  keyboardFlags: 0,
+  modifyOtherKeys: 0,
+  cursorVisible: true,
+  cursorShape: "block",
+  other: [],
+};
+
+/** Follows the modes and the frame marks in a program's output. */
+export class ModeWatcher {
+  frameOpen = false;
+  keyboardPushes = 0;
+  #frames: Frames = { count: 0, fullClears: 0, unbalanced: 0 };
+  #modes: Modes = { ...FRESH_MODES };
+  /** The kitty protocol keeps a stack for each screen. */
+  #stacks = { main: [0], alternate: [0] };
+
+  constructor(parser: IParser) {
+    const on = (id: Parameters<IParser["registerCsiHandler"]>[0], handle: (params: number[]) => void) =>
+      parser.registerCsiHandler(id, (params) => {
+        handle(params.flat());
+        return false;
+      });
+    for (const final of ["h", "l"]) {
+      on({ prefix: "?", final }, (modes) => {
+        for (const mode of modes) this.#set(mode, final === "h");
+      });
+    }
+    on({ prefix: ">", final: "u" }, ([flags = 0]) => {
+      this.#stack.push(flags);
+      this.keyboardPushes++;
+    });
+    on({ prefix: "<", final: "u" }, ([n]) => this.#stack.splice(-(n || 1)));
+    on({ prefix: "=", final: "u" }, ([flags = 0, how]) => {
+      const now = this.#stack.pop() ?? 0;
+      this.#stack.push(how === 2 ? now | flags : how === 3 ? now & ~flags : flags);
+    });
+    on({ prefix: ">", final: "m" }, ([resource, level = 0]) => {
+      if (resource === 4) this.#modes.modifyOtherKeys = level;
+    });
+    on({ intermediates: " ", final: "q" }, ([style = 0]) => {
+      this.#modes.cursorShape = SHAPES[style] ?? "block";
+    });
+    on({ final: "J" }, ([extent]) => {
+      if (extent === 2) this.#frames.fullClears++;
+    });
+    parser.registerEscHandler({ final: "c" }, () => {
+      this.#frames.fullClears++;
+      this.#modes = { ...FRESH_MODES };
+      this.#stacks = { main: [0], alternate: [0] };
+      return false;
+    });
+  }
+
+  get #stack(): number[] {
+    return this.#modes.alternateScreen ? this.#stacks.alternate : this.#stacks.main;
+  }
+
+  #set(mode: number, on: boolean): void {
+    const modes = this.#modes;
+    const [mouse, encoding] = [MOUSE[mode], ENCODINGS[mode]];
+    if (mode === SYNCHRONIZED_OUTPUT) {
+      if (on === this.frameOpen) this.#frames.unbalanced++;
+      else if (!on) this.#frames.count++;
+      this.frameOpen = on;
+    } else if (mouse) modes.mouse = on ? mouse : "off";
+    else if (encoding) {
+      if (on || modes.mouseEncoding === encoding) modes.mouseEncoding = on ? encoding : "default";
+    } else if (mode in FLAGS) modes[FLAGS[mode as keyof typeof FLAGS]] = on;
+    else {
+      const rest = modes.other.filter((other) => other !== mode);
+      modes.other = on === (mode === AUTO_WRAP) ? rest : [...rest, mode].sort((a, b) => a - b);
+    }
+  }
+
+  get modes(): Modes {
+    return { ...this.#modes, keyboardFlags: this.#stack.at(-1) ?? 0 };
+  }
+
+  get frames(): Frames {
+    return { ...this.#frames, unbalanced: this.#frames.unbalanced + Number(this.frameOpen) };
+  }
+}
