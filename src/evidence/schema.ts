@@ -1,0 +1,128 @@
+import { z } from "zod";
+
+export const RECEIPT_VERSION = 1;
+export const SUMMARY_VERSION = 1;
+
+const Status = z.enum(["running", "passed", "failed", "error", "interrupted"]);
+const Name = z.string().regex(/^[A-Za-z0-9][\w.-]*$/);
+const Source = z.object({ file: z.string(), line: z.int(), text: z.string() });
+const Stray = z.object({ pid: z.int(), command: z.string() });
+const Problem = z.object({
+  message: z.string(),
+  kind: z
+    .enum(["checkpoint", "body", "timeout", "host", "model", "build", "load"])
+    .optional()
+    .describe("Of a failure; an error has none."),
+  source: Source.optional(),
+});
+const AtMs = z.number().describe("The moment in replay.cast.");
+
+const Checkpoint = z.object({
+  name: Name,
+  status: z.enum(["passed", "failed"]),
+  target: z.string(),
+  matcher: z.string(),
+  expected: z.unknown(),
+  received: z.unknown().describe("Null when the locator was absent."),
+  alreadyTrue: z.boolean().describe("It was true before the inputs that precede it."),
+  source: Source.optional(),
+  file: z.string().describe("The screen, in the scenario's folder."),
+  durationMs: z.number(),
+  atMs: AtMs,
+});
+
+const Step = z.object({
+  kind: z.enum(["input", "checkpoint", "request"]),
+  text: z.string(),
+  checkpoint: z.int().optional().describe("An index into checkpoints."),
+  atMs: AtMs,
+});
+
+const Scenario = z.object({
+  name: Name,
+  status: z.enum(["passed", "failed", "error", "skipped", "not-run"]),
+  error: Problem.nullable(),
+  reason: z.string().optional().describe("Why it was skipped or not run."),
+  source: Source.optional(),
+  providersDisabled: z
+    .boolean()
+    .nullable()
+    .describe("Null until the screen has shown it, and on a host without providers."),
+  provider: z.string().nullable(),
+  installedMatches: z.boolean().nullable(),
+  install: z.enum(["cold", "copied"]).nullable(),
+  probes: z.record(z.string(), z.string()).describe("The SHA-256 of each helper plugin."),
+  settle: z.enum(["fence", "window"]).nullable(),
+  startupMs: z.number().nullable(),
+  bodyMs: z.number().nullable(),
+  durationMs: z.number(),
+  hostState: z.enum(["running", "stopped", "exited"]).nullable().describe("When the scenario ended, before cleanup."),
+  hostExit: z.object({ code: z.int().nullable(), signal: z.string().nullable() }).nullable(),
+  checkpoints: z.array(Checkpoint),
+  steps: z.array(Step),
+  strays: z.array(Stray),
+  warnings: z.array(z.string()),
+  cleanupErrors: z.array(z.string()),
+});
+
+export const Receipt = z.object({
+  receiptVersion: z.literal(RECEIPT_VERSION),
+  status: Status,
+  error: Problem.nullable(),
+  startedAt: z.string(),
+  host: z.object({
+    name: Name,
+    kind: z.string(),
+    version: z.string().nullable().describe("As observed; null until the host is found."),
+    pin: z.string().nullable(),
+    binary: z.string().nullable(),
+    sha256: z.string().nullable(),
+    source: z.enum(["override", "path", "provisioned"]).nullable(),
+  }),
+  platform: z.string(),
+  driver: z.object({ version: z.string(), path: z.string(), sha256: z.string() }).nullable(),
+  plugin: z
+    .object({
+      name: z.string(),
+      version: z.string(),
+      tarballSha256: z.string(),
+      files: z.record(z.string(), z.string()),
+    })
+    .nullable(),
+  scenarios: z.array(Scenario),
+  strays: z.array(Stray),
+  cleanupErrors: z.array(z.string()),
+});
+
+const Verdict = z.object({
+  name: z.string(),
+  verdict: z.string(),
+  host: z.string().optional(),
+  detail: z.string().optional(),
+  scenarios: z.record(z.string(), z.string()).optional().describe("Each scenario's status under a mutant."),
+});
+
+export const Summary = z.object({
+  summaryVersion: z.literal(SUMMARY_VERSION),
+  command: z.string(),
+  status: Status,
+  exitCode: z.int().nullable(),
+  error: Problem.nullable(),
+  conclusion: z.string().nullable().describe("What the verdicts add up to."),
+  durationMs: z.number(),
+  hosts: z.array(Name),
+  shard: z.object({ index: z.int(), total: z.int() }).nullable(),
+  planned: z.array(z.object({ host: Name, scenario: Name })),
+  runs: z.array(Name).describe("The folders under runs/."),
+  verdicts: z.array(Verdict),
+});
+
+export type Status = z.infer<typeof Status>;
+export type Problem = z.infer<typeof Problem>;
+export type SourceLine = z.infer<typeof Source>;
+export type CheckpointRecord = z.infer<typeof Checkpoint>;
+export type StepRecord = z.infer<typeof Step>;
+export type ScenarioRecord = z.infer<typeof Scenario>;
+export type Receipt = z.infer<typeof Receipt>;
+export type Verdict = z.infer<typeof Verdict>;
+export type Summary = z.infer<typeof Summary>;

@@ -1,0 +1,19 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { PackedPlugin } from "../../types/host.js";
+import { listFiles, sha256 } from "../base/files.ts";
+
+/** How the copy that a host installed differs from the tarball, byte for byte. */
+export function differences({ files }: PackedPlugin, folder: string): string[] {
+  if (!existsSync(folder)) return [`${folder} does not exist`];
+  const extra = new Set(listFiles(folder, (below) => below !== "node_modules"));
+  const found = Object.entries(files).flatMap(([packed, digest]) => {
+    // npm renames a packed .gitignore as it unpacks, or drops it beside an .npmignore.
+    const renamed = existsSync(join(folder, packed)) ? packed : packed.replace(/(^|\/)\.gitignore$/, "$1.npmignore");
+    if (renamed !== packed && renamed in files) return [];
+    extra.delete(renamed);
+    if (!existsSync(join(folder, renamed))) return [`${packed} is missing`];
+    return sha256(readFileSync(join(folder, renamed))) === digest ? [] : [`${packed} has other content`];
+  });
+  return [...found, ...[...extra].map((path) => `${path} is not in the tarball`)];
+}

@@ -1,0 +1,96 @@
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { PluginConfig } from "../../types/config.js";
+import type { PackedPlugin } from "../../types/host.js";
+import { Failure, Fault } from "../base/errors.ts";
+import { indent, lastLines } from "../base/text.ts";
+import { BUN } from "../process/bun.ts";
+import { describeExit } from "../process/owned.ts";
+import { run, TimedOut } from "../process/run.ts";
+import { Scratch } from "../process/scratch.ts";
+import { authorEnv, toolSandbox } from "../sandbox/environment.ts";
+import { readNetwork } from "../sandbox/network.ts";
+import { readManifest, tableOf } from "./manifest.ts";
+import { adoptTarball } from "./tarball.ts";
+
+export interface PackContext {
+  projectRoot: string;
+  /** Where the tarball is kept. */
+  folder: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  warn(message: string): void;
+}
+
+const PACKERS = {
+  npm: (out: string) => ["npm", "pack", "--ignore-scripts", "--loglevel=error", "--pack-destination", out],
+  pnpm: (out: string) => ["pnpm", "pack", "--config.ignore-scripts=true", "--pack-destination", out],
+  bun: (out: string) => [...BUN, "pm", "pack", "--ignore-scripts", "--destination", out],
+};
+
+/** npm 10 runs `prepare` despite `--ignore-scripts`, through the first `sh` on PATH. This one declines. */
+const DECLINING_SHELL = '#!/bin/sh\n[ "$npm_lifecycle_event" = prepare ] && exit 0\nexec /bin/sh "$@"\n';
+
+async function step(what: string, command: string[], cwd: string, env: Record<string, string>, context: PackContext) {
+  const { timeoutMs, signal } = context;
+  const result = await run({ what, command, cwd, env, timeoutMs, signal }).catch((error) => {
+    throw error instanceof TimedOut ? new Failure("build", error.message) : error;
+  });
+  if (!result.ok)
+    throw new Failure("build", `${what} ${describeExit(result)}.\n${indent(lastLines(result.output, 30))}`);
+}
+
+function onlyTarball(folder: string): string {
+  const [name, ...more] = readdirSync(folder).filter((file) => file.endsWith(".tgz"));
+  if (!name || more.length) throw new Fault(`Packing gave ${name ? "several tarballs" : "no tarball"}.`);
+  return join(folder, name);
+}
+
+async function packFolder(source: string, packer: keyof typeof PACKERS, context: PackContext): Promise<PackedPlugin> {
+  using scratch = new Scratch();
+  const bin = join(scratch.path, "bin");
+  mkdirSync(bin);
+  writeFileSync(join(bin, "sh"), DECLINING_SHELL, { mode: 0o755 });
+  const env = {
+    ...authorEnv(),
+    PATH: `${bin}:${process.env.PATH}`,
+    npm_config_cache: join(scratch.path, "cache"),
+    npm_config_update_notifier: "false",
+  };
+  await step(`${packer} pack`, PACKERS[packer](scratch.path), source, env, context);
+  return { ...(await adoptTarball(onlyTarball(scratch.path), context.folder)), source };
+}
+
+/** Builds and packs the current source. */
+export async function packPlugin(config: PluginConfig, context: PackContext): Promise<PackedPlugin> {
+  const source = resolve(context.projectRoot, config.path ?? ".");
+  const scripts = config.tarball ? {} : tableOf(readManifest(source), "scripts");
+  const script = ["build", "prepack"].find((name) => name in scripts);
+  if (config.build) {
+    const env = { ...authorEnv(), PATH: `${join(source, "node_modules/.bin")}:${process.env.PATH}` };
+    await step(`The build (${config.build})`, ["/bin/sh", "-c", config.build], source, env, context);
+  } else if (script) {
+    context.warn(
+      `The package has a "${script}" script, which is not run. If it needs one, set plugin.build: "npm run ${script}".`,
+    );
+  }
+  if (config.tarball) return await adoptTarball(resolve(context.projectRoot, config.tarball), context.folder);
+  return await packFolder(source, config.pack ?? "npm", context);
+}
+
+/** A folder, a tarball or an npm spec. */
+export async function obtainPlugin(spec: string, context: PackContext): Promise<PackedPlugin> {
+  const path = resolve(context.projectRoot, spec);
+  if (existsSync(path)) return await packPlugin(statSync(path).isDirectory() ? { path } : { tarball: path }, context);
+  if (/^[./~-]|\.(tgz|tar\.gz)$/.test(spec)) throw new Fault(`${path} does not exist.`);
+  using scratch = new Scratch();
+  const { cwd, env } = toolSandbox(scratch.path);
+  const network = { ...readNetwork(context.projectRoot).env, npm_config_fetch_retries: "0" };
+  const command = [...PACKERS.npm(cwd), spec];
+  const result = await run({ ...context, what: `Fetching ${spec}`, command, cwd, env: { ...network, ...env } });
+  if (!result.ok)
+    throw new Fault(
+      `${spec} is no folder or tarball, and npm cannot fetch it:\n${indent(lastLines(result.output, 8))}`,
+    );
+  return await adoptTarball(onlyTarball(cwd), context.folder);
+}

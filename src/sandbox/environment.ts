@@ -1,0 +1,57 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { SandboxPaths } from "../../types/host.js";
+
+export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
+const LOCALE = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8";
+const CREDENTIAL = /token|secret|passw|credential|(^|_)(api_?)?keys?(_|$)|(^|_)auth|_pat$/i;
+const USER_INFO = /(?<=^\w+:\/\/)[^/]*@/;
+
+export function sandboxPaths(root: string): SandboxPaths {
+  const home = join(root, "home");
+  return {
+    root,
+    home,
+    workspace: join(root, "workspace"),
+    config: join(home, ".config"),
+    data: join(home, ".local/share"),
+    state: join(home, ".local/state"),
+    cache: join(home, ".cache"),
+  };
+}
+
+/** Makes the directories, and gives an environment built from nothing that points at them. */
+export function isolate(paths: SandboxPaths, path: string): Record<string, string> {
+  const folders = {
+    HOME: paths.home,
+    XDG_CONFIG_HOME: paths.config,
+    XDG_DATA_HOME: paths.data,
+    XDG_STATE_HOME: paths.state,
+    XDG_CACHE_HOME: paths.cache,
+    TMPDIR: join(paths.root, "tmp"),
+  };
+  for (const folder of [paths.workspace, ...Object.values(folders)]) mkdirSync(folder, { recursive: true });
+  return {
+    ...folders,
+    PATH: path,
+    LANG: LOCALE,
+    LC_ALL: LOCALE,
+    npm_config_audit: "false",
+    npm_config_fund: "false",
+    npm_config_update_notifier: "false",
+  };
+}
+
+/** For a probe or an installer: a HOME and cwd of its own, and the author's PATH to find Node on. */
+export function toolSandbox(root: string): { cwd: string; env: Record<string, string> } {
+  const paths = sandboxPaths(root);
+  return { cwd: paths.workspace, env: isolate(paths, process.env.PATH ?? SYSTEM_PATH) };
+}
+
+export const withoutUserInfo = (url: string) => url.replace(USER_INFO, "");
+
+/** For the author's own code (the build and the scenarios): their environment, less what looks like a credential. */
+export function authorEnv(): Record<string, string> {
+  const kept = Object.entries(process.env).filter(([name]) => !CREDENTIAL.test(name));
+  return Object.fromEntries(kept.map(([name, value = ""]) => [name, withoutUserInfo(value)]));
+}

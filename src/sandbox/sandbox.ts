@@ -1,0 +1,89 @@
+import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Files } from "../../types/config.js";
+import type { SandboxPaths } from "../../types/host.js";
+import { Fault } from "../base/errors.ts";
+import { canonical, isInside } from "../base/files.ts";
+import { Scratch } from "../process/scratch.ts";
+import { SandboxClipboard } from "./clipboard.ts";
+import { isolate, SYSTEM_PATH, sandboxPaths } from "./environment.ts";
+import { readNetwork } from "./network.ts";
+
+const RESERVED = /^(HOME|PATH|TMPDIR|XDG_\w+_HOME)$/;
+
+export interface SandboxContent {
+  env: Record<string, string>;
+  /** What to link, by the name to give it. */
+  tools: Record<string, string>;
+  files: Files;
+  home: Files;
+}
+
+/** A name on the author's PATH, or a path from the project root. */
+export function findProgram(program: string, projectRoot: string): string | null {
+  return Bun.which(program.includes("/") ? resolve(projectRoot, program) : program, { PATH: process.env.PATH });
+}
+
+export const toolsByName = (tools: string[] | Record<string, string> = []) =>
+  Array.isArray(tools) ? Object.fromEntries(tools.map((tool) => [basename(tool), tool])) : tools;
+
+function place(key: string, files: Files, folder: string, projectRoot: string): void {
+  for (const [name, content] of Object.entries(files)) {
+    const path = canonical(resolve(folder, name));
+    if (!isInside(folder, path)) throw new Fault(`${key}: "${name}" leaves the sandbox.`);
+    mkdirSync(dirname(path), { recursive: true });
+    if (typeof content === "string") writeFileSync(path, content);
+    else {
+      const source = resolve(projectRoot, content.from);
+      if (!existsSync(source)) throw new Fault(`${key}: "${name}" is to come from ${source}, which does not exist.`);
+      // A link kept as a link would let the host write into the project.
+      cpSync(source, path, { recursive: true, dereference: true });
+    }
+  }
+}
+
+/** One scenario's directories and environment. The directories outlive it, as evidence. */
+export class Sandbox implements Disposable {
+  readonly paths: SandboxPaths;
+  readonly env: Record<string, string>;
+  readonly clipboard: SandboxClipboard;
+  #projectRoot: string;
+  /** PATH cannot hold a folder with a colon, which the sandbox's own path may have. */
+  #bin = new Scratch();
+
+  constructor(root: string, projectRoot: string) {
+    this.#projectRoot = projectRoot;
+    this.paths = sandboxPaths(root);
+    this.clipboard = new SandboxClipboard(root);
+    this.env = {
+      ...readNetwork(projectRoot).env,
+      ...isolate(this.paths, `${this.#bin.path}:${SYSTEM_PATH}`),
+      TERM: "xterm-256color",
+      COLORTERM: "truecolor",
+      SHELL: "/bin/bash",
+    };
+  }
+
+  fill({ env, tools, files, home }: SandboxContent, hostReserved: RegExp | undefined): void {
+    const reserved = Object.keys(env).find((name) => RESERVED.test(name) || hostReserved?.test(name));
+    if (reserved) {
+      const hint = reserved === "PATH" ? " Name the programs that you need in `tools`." : "";
+      throw new Fault(`env: setting ${reserved} would undo the sandbox's isolation.${hint}`);
+    }
+    Object.assign(this.env, env);
+    this.clipboard.writeStubs(this.#bin.path);
+    for (const [name, program] of Object.entries(tools)) {
+      if (name !== basename(name) || name.startsWith(".")) throw new Fault(`tools: "${name}" is not a program's name.`);
+      const path = findProgram(program, this.#projectRoot);
+      if (!path) throw new Fault(`tools: "${program}" is neither on PATH nor an executable in the project.`);
+      rmSync(join(this.#bin.path, name), { force: true });
+      symlinkSync(realpathSync(path), join(this.#bin.path, name));
+    }
+    place("files", files, this.paths.workspace, this.#projectRoot);
+    place("home", home, this.paths.home, this.#projectRoot);
+  }
+
+  [Symbol.dispose](): void {
+    this.#bin[Symbol.dispose]();
+  }
+}
