@@ -1,0 +1,124 @@
+import { z } from "zod";
+import type { Config, LaunchOptions, ScenarioOptions } from "../../types/config.js";
+import type { Host } from "../../types/host.js";
+import { Fault } from "../base/errors.ts";
+import { didYouMean, NAME, NAME_RULE } from "../base/names.ts";
+
+/** An object in which an unknown key is an error that suggests a known one. */
+function strict<Shape extends z.ZodRawShape>(shape: Shape) {
+  const unknown = (key: string) => `unknown key "${key}".${didYouMean(key, Object.keys(shape))}`;
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === "unrecognized_keys" ? issue.keys.map(unknown).join(" ") : undefined),
+  });
+}
+
+const Text = z.string().min(1);
+const Name = z.string().regex(NAME, NAME_RULE);
+const Table = z.record(z.string(), z.unknown());
+const Ms = z.int().positive().max(86_400_000);
+const Env = z.record(z.string().regex(/^[^=\0]+$/), z.string());
+const Files = z.record(Text, z.union([z.string(), strict({ from: Text })]));
+const Size = z.int().min(2).max(1000);
+
+const shared = {
+  env: Env,
+  tools: z.union([z.array(Text), z.record(Text, Text)]),
+  files: Files,
+  home: Files,
+  hostConfig: Table,
+  alongside: z.array(z.union([Text, strict({ spec: Text, options: Table.optional() })])),
+  setup: z.custom<NonNullable<Config["setup"]>>((value) => typeof value === "function", "must be a function"),
+  settle: z.enum(["fence", "window"]),
+  viewport: strict({ cols: Size, rows: Size }),
+  keyboard: z.enum(["auto", "legacy"]),
+  timeouts: strict({ stepMs: Ms, startupMs: Ms, installMs: Ms, cleanupMs: Ms, scenarioMs: Ms }).partial(),
+};
+const session = { ...shared, pluginOptions: Table, model: z.boolean(), api: z.boolean() };
+
+const PinnedHost = strict({
+  spec: Text,
+  url: z.url({ protocol: /^https?$/ }).optional(),
+  sha256: z
+    .string()
+    .regex(/^[\da-f]{64}$/i)
+    .optional(),
+}).refine(({ url, sha256 }) => !url === !sha256, "url and sha256 go together");
+const ProgramHost = strict({
+  command: z.array(z.string()).min(1),
+  ready: z.union([Text, z.instanceof(RegExp)]),
+  env: Env.optional(),
+});
+const CustomHost = z.looseObject({ kind: Name, executable: Text, prepare: z.function() });
+
+/** The form is chosen first, so that an error speaks of that form alone. */
+const HostConfig = z
+  .custom<string | z.infer<typeof PinnedHost> | z.infer<typeof ProgramHost> | Host>()
+  .superRefine((value, context) => {
+    const has = (key: string) => typeof value === "object" && value !== null && key in value;
+    const form =
+      typeof value === "string" ? Text : has("prepare") ? CustomHost : has("command") ? ProgramHost : PinnedHost;
+    for (const { message, path } of form.safeParse(value).error?.issues ?? [])
+      context.addIssue({ code: "custom", message, path });
+  });
+
+const PluginConfig = strict({
+  path: Text,
+  options: Table,
+  build: Text,
+  pack: z.enum(["npm", "bun", "pnpm"]),
+  tarball: Text,
+}).partial();
+
+const ConfigSchema: z.ZodType<Config> = strict({
+  ...shared,
+  plugin: z.union([z.literal(false), PluginConfig]),
+  hosts: z.record(z.string(), HostConfig),
+  scenarios: z.union([Text, z.array(Text).min(1)]),
+  envPrefix: z.string().regex(/^[A-Za-z_]\w*$/, "must be the start of a variable's name"),
+  mutations: z.array(strict({ name: Name, file: Text, find: Text, replace: z.string() })),
+}).partial();
+
+const ScenarioSchema: z.ZodType<ScenarioOptions> = strict({
+  ...session,
+  hosts: z.array(Name).min(1),
+  withoutPlugin: z.union([z.literal("passes"), strict({ failsAt: Name, received: z.unknown().optional() })]),
+  cold: z.boolean(),
+}).partial();
+
+const LaunchSchema: z.ZodType<LaunchOptions> = strict({
+  ...session,
+  config: z.custom<string | Config>(),
+  noPlugin: z.boolean(),
+  updateSnapshots: z.boolean(),
+})
+  .partial()
+  .extend({ host: Text });
+
+function describe(issue: z.core.$ZodIssue, above: PropertyKey[] = []): string[] {
+  const path = [...above, ...issue.path];
+  if (issue.code === "invalid_union") {
+    // Of a union's forms, the one that the value was meant as is the one that has its type.
+    const meant = issue.errors.find((issues) =>
+      issues.every(({ code, path }) => path.length || !/^invalid_(type|value)$/.test(code)),
+    );
+    if (meant) return meant.flatMap((inner) => describe(inner, path));
+  }
+  return [path.length ? `${path.join(".")}: ${issue.message}` : issue.message];
+}
+
+const checker =
+  <T>(schema: z.ZodType<T>) =>
+  (value: unknown, where: string): T => {
+    const parsed = schema.safeParse(value);
+    if (parsed.success) return parsed.data;
+    throw new Fault(
+      parsed.error.issues
+        .flatMap((issue) => describe(issue))
+        .map((line) => `${where}: ${line}`)
+        .join("\n"),
+    );
+  };
+
+export const checkConfig = checker(ConfigSchema);
+export const checkScenarioOptions = checker(ScenarioSchema);
+export const checkLaunchOptions = checker(LaunchSchema);

@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Config, Mutation, PluginConfig, SharedOptions } from "../../types/config.js";
+import { Fault, messageOf } from "../base/errors.ts";
+import { ancestors, canonical } from "../base/files.ts";
+import { firstDuplicate } from "../base/names.ts";
+import { within } from "../base/time.ts";
+import { defaultHosts } from "../hosts/kinds.ts";
+import { type HostEntry, hostEntries } from "./host-entry.ts";
+import { timeoutsOf } from "./options.ts";
+import { checkConfig } from "./schema.ts";
+
+export const CONFIG_NAMES = ["ts", "mts", "js", "mjs"].map((extension) => `tuiproof.config.${extension}`);
+
+/** A config, validated and with its defaults. */
+export interface Settings {
+  file: string | undefined;
+  root: string;
+  plugin: PluginConfig | false;
+  hosts: HostEntry[];
+  scenarios: string[];
+  envPrefix: string;
+  mutations: Mutation[];
+  shared: SharedOptions;
+}
+
+export function settingsOf(value: unknown, root: string, file?: string): Settings {
+  const config: Config = checkConfig(value, file ?? "The config");
+  const {
+    plugin = {},
+    hosts = defaultHosts(),
+    scenarios = "test/e2e/**/*.e2e.ts",
+    envPrefix = "TUIPROOF",
+    mutations = [],
+    ...shared
+  } = config;
+  const duplicate = firstDuplicate(mutations.map(({ name }) => name));
+  if (duplicate) throw new Fault(`Two mutations are named "${duplicate}", ignoring case.`);
+  return { file, root, plugin, hosts: hostEntries(hosts), scenarios: [scenarios].flat(), envPrefix, mutations, shared };
+}
+
+export function findConfig(): string | undefined {
+  return ancestors(process.cwd())
+    .flatMap((folder) => CONFIG_NAMES.map((name) => join(folder, name)))
+    .find((path) => existsSync(path));
+}
+
+/** The given file, or the nearest one from the working directory upwards. */
+export async function loadSettings(given: string | undefined): Promise<Settings> {
+  const found = given ?? findConfig();
+  if (!found) throw new Fault(`There is no ${CONFIG_NAMES[0]} here or above. Run tuiproof init, or give --config.`);
+  const file = canonical(found);
+  if (!existsSync(file)) throw new Fault(`The config ${file} does not exist.`);
+  const { startupMs } = timeoutsOf();
+  const module = await within(
+    startupMs,
+    import(file),
+    () => new Error(`its import did not end within ${startupMs} ms`),
+  ).catch((error) => {
+    throw new Fault(`The config ${file} cannot be loaded: ${messageOf(error)}`);
+  });
+  if (module.default === undefined)
+    throw new Fault(`${file} has no default export. Write: export default defineConfig({ ... })`);
+  return settingsOf(module.default, dirname(file), file);
+}

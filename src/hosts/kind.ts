@@ -1,0 +1,19 @@
+import type { Host, Manifest } from "../../types/host.js";
+import type { Source } from "../provision/store.ts";
+
+/** A host that tuiproof can provision. */
+export interface HostKind {
+  host: Host;
+  /** The default versions, by the name that `init` and `smoke` give each. */
+  pins: Record<string, string>;
+  /** Whether a package looks like a plugin of this host. */
+  claims(manifest: Manifest): boolean;
+  /** One executable in an archive, or a Node package with dependencies. */
+  form: "binary" | "node-package";
+  /** The npm packages that hold its releases on a platform. */
+  packages(platform: string): string[];
+  /** Where one release can be had, best first. */
+  sources(version: string, platform: string): Source[];
+  /** A built-in lock of a Node package's tree. */
+  lockfile?(version: string): string | undefined;
+}

@@ -1,0 +1,47 @@
+// What both generations share in their set-up.
+import { join } from "node:path";
+import type { HostContext, PackedPlugin, SandboxPaths } from "../../../types/host.js";
+import { tableOf } from "../../plugin/manifest.ts";
+import { authorSettings, mergeSettings, writeSettings } from "../settings.ts";
+import { generation } from "./releases.ts";
+
+const RESERVED =
+  /^((enabled|disabled)_providers|providers?|plugins?|autoupdate|update|(auto)?share|server|(small_)?model)$/;
+
+export const ENV = {
+  OPENCODE_DISABLE_AUTOUPDATE: "1",
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
+  OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+  // The driver leaves the query for notifications unanswered, and the host would then send none.
+  OPENTUI_NOTIFICATION_PROTOCOL: "osc777",
+};
+
+/** A `file:` prefix fails, as does any colon in the path. */
+export const specOf = (plugin: PackedPlugin) => `${plugin.manifest.name}@${plugin.tarball}`;
+
+export const installFolder = (plugin: PackedPlugin, sandbox: SandboxPaths, version: string) =>
+  join(sandbox.cache, "opencode", generation(version) === 1 ? "packages" : "npm", specOf(plugin));
+
+export const configPath = (sandbox: SandboxPaths, name: string) => join(sandbox.config, "opencode", name);
+
+export const basicAuth = (password: string) => ({ authorization: `Basic ${btoa(`opencode:${password}`)}` });
+
+/** The plugins that have a half for the host's server, which is listed apart from the TUI's. */
+export const serverPlugins = ({ plugins }: HostContext) =>
+  plugins.filter(({ manifest }) => "./server" in tableOf(manifest, "exports"));
+
+/** Writes `opencode.json`, and the TUI's own file: `tui.json` on v1 and `cli.json` on v2. */
+export function writeConfig(
+  context: HostContext,
+  server: Record<string, unknown>,
+  tuiKey: "tui" | "cli",
+  tui: Record<string, unknown>,
+): void {
+  const { sandbox, modelUrl, hostConfig, restart } = context;
+  const { tui: _v1, cli: _v2, ...authorServer } = authorSettings(hostConfig, "hostConfig", RESERVED);
+  const scripted = { npm: "@ai-sdk/openai-compatible", options: { baseURL: modelUrl }, models: { model: {} } };
+  const providers = modelUrl ? { enabled_providers: ["scripted"], provider: { scripted } } : { enabled_providers: [] };
+  writeSettings(configPath(sandbox, "opencode.json"), { ...authorServer, ...server, ...providers }, restart);
+  const authorTui = authorSettings(hostConfig[tuiKey], `hostConfig.${tuiKey}`, /^plugins?$/);
+  writeSettings(configPath(sandbox, `${tuiKey}.json`), mergeSettings(tui, authorTui), restart);
+}

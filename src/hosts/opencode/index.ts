@@ -1,0 +1,61 @@
+import type { Host } from "../../../types/host.js";
+import { tableOf } from "../../plugin/manifest.ts";
+import type { HostKind } from "../kind.ts";
+import { installFolder } from "./common.ts";
+import { answer, footer, permission, question, transcript } from "./conversation.ts";
+import { diagnose } from "./diagnose.ts";
+import { dialog, selectedCommand, sidebar, toast } from "./overlays.ts";
+import { prompt } from "./prompt.ts";
+import { generation, packages, sources } from "./releases.ts";
+import { prepareV1 } from "./v1.ts";
+import { prepareV2 } from "./v2.ts";
+
+const host: Host = {
+  kind: "opencode",
+  title: "OpenCode",
+  executable: "opencode",
+  parseVersion: (output) => /^(?:opencode v)?(\d+\.\d+\.\d+\S*)\s*$/m.exec(output)?.[1],
+  prepare: (context) => (generation(context.version) === 1 ? prepareV1(context) : prepareV2(context)),
+  parts: { prompt, answer, transcript, permission, question, dialog, toast, sidebar, footer },
+  // On regaining the focus the host sends its modes again, ending with its keyboard flags.
+  fence: {
+    available: (modes) => modes.focusReporting,
+    request: (focused) => (focused ? "\x1b[O\x1b[I" : "\x1b[O\x1b[I\x1b[O"),
+    answered: ({ keyboardPushes }) => keyboardPushes,
+  },
+  pastePlaceholder: /\[Pasted ~\d+ lines?\]/,
+  commandPattern: /^\//,
+  palette: { open: "<C-p>", selected: selectedCommand },
+  model: {
+    isTurn: ({ tools }) => tools.length > 0,
+    shell: (command, version) => ({ name: generation(version) === 1 ? "bash" : "shell", input: { command } }),
+    question: (questions) => ({
+      name: "question",
+      input: {
+        questions: questions.map(({ header = "Question", options, ...rest }) => ({
+          ...rest,
+          header,
+          options: options.map((option) => ({
+            description: "",
+            ...(typeof option === "string" ? { label: option } : option),
+          })),
+        })),
+      },
+    }),
+  },
+  installFolder,
+  diagnose,
+  configNames: ["opencode.json", "opencode.jsonc", ".opencode", "tui.json", "tui.jsonc"],
+  reservedEnv:
+    /^OPENCODE_(\w*CONFIG(_DIR|_CONTENT)?|AUTH_CONTENT|DB|TEST_HOME|LOG_LEVEL|\w*PASSWORD|DISABLE_(AUTOUPDATE|MODELS_FETCH|LSP_DOWNLOAD))$/,
+  leaves: { other: [2027] },
+};
+
+export const opencode: HostKind = {
+  host,
+  pins: { v1: "1.18.34", v2: "2.0.15" },
+  claims: (manifest) => "./tui" in tableOf(manifest, "exports"),
+  form: "binary",
+  packages,
+  sources,
+};

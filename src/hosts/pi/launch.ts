@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { HostContext, HostLaunch, LoadState, SandboxPaths } from "../../../types/host.js";
+import { Fault } from "../../base/errors.ts";
+
+import { authorSettings, writeSettings } from "../settings.ts";
+import { modelName, prompt } from "./screen.ts";
+
+const LIST_MS = 5000;
+
+export const installFolder = (sandbox: SandboxPaths) => join(sandbox.workspace, ".pi/npm");
+
+/** pi names each loaded extension under a heading, and exits when one throws. It skips a missing one in silence. */
+export function loadState(names: string[], output: string, folder: string): LoadState {
+  const [, path = "", error] =
+    /(?:Failed to load extension|Extension) "([^"]+)"(?::| error:) ([\s\S]*?)(?:\n\s*\n|$)/.exec(output) ?? [];
+  if (error) {
+    const plugin = names.findIndex((name) => path.includes(`/node_modules/${name}/`));
+    return { state: "failed", plugin: plugin < 0 ? names.length - 1 : plugin, error: `${path}: ${error.trim()}` };
+  }
+  if (!/^─{10,}/m.test(output) || (names.length && !/^ pi v\d/m.test(output))) return { state: "waiting" };
+  const listed = /^\[Extensions\] *\n((?: +\S.*\n)+)/m.exec(output)?.[1]?.split(/[\s,]+/) ?? [];
+  const plugin = names.findIndex((name) => !listed.some((label) => label === name || label.startsWith(`${name}:`)));
+  if (plugin < 0) return { state: "active", installed: names.map((name) => join(folder, "node_modules", name)) };
+  return { state: "failed", plugin, error: "it is not named under [Extensions]" };
+}
+
+async function install(context: HostContext, env: Record<string, string>): Promise<LoadState | undefined> {
+  for (const [plugin, { manifest, tarball, options }] of context.plugins.entries()) {
+    if (Object.keys(options).length)
+      throw new Fault("pi has no plugin options. Configure the extension through env, files or home.");
+    if (existsSync(join(installFolder(context.sandbox), "node_modules", manifest.name))) continue;
+    const { ok, output } = await context.run(
+      [context.binary, "install", "-l", `npm:${manifest.name}@file:${tarball}`],
+      env,
+    );
+    if (!ok) return { state: "failed", plugin, error: output.split("\n").filter(Boolean).slice(0, 8).join("\n") };
+  }
+  return undefined;
+}
+
+export async function prepare(context: HostContext): Promise<HostLaunch> {
+  const { sandbox, modelUrl, restart } = context;
+  const agent = join(sandbox.home, ".pi/agent");
+  const env = { PI_OFFLINE: "1", PI_TELEMETRY: "0", PI_CODING_AGENT_DIR: agent };
+  const settings = authorSettings(
+    context.hostConfig,
+    "hostConfig",
+    /^(packages|extensions|default(Provider|Model)|quietStartup)$/,
+  );
+  writeSettings(join(agent, "settings.json"), settings, restart);
+  const scripted = { baseUrl: modelUrl, api: "openai-completions", apiKey: "unused", models: [{ id: "scripted" }] };
+  writeSettings(join(agent, "models.json"), { providers: modelUrl ? { scripted } : {} }, restart);
+  const project = join(sandbox.workspace, ".pi/settings.json");
+  const names = context.plugins.map(({ manifest }) => manifest.name);
+  if (names.length) writeSettings(project, {}, restart);
+  const failed = await install(context, env);
+  // As the install lists it, with its `file:` spec, an extension is skipped in silence.
+  if (names.length) writeSettings(project, { packages: failed ? [] : names.map((name) => `npm:${name}`) }, true);
+  let missedAt: number | undefined;
+  return {
+    command: [context.binary],
+    env,
+    // Under this profile the driver does not answer pi's query for the kitty protocol.
+    profile: context.keyboard === "legacy" ? "opentui" : undefined,
+    load(output) {
+      const state = failed ?? loadState(names, output, installFolder(sandbox));
+      if (state.state !== "failed" || !state.error.endsWith("[Extensions]")) return state;
+      // The editor is drawn before the list, and nothing marks the end of start-up when the list is empty.
+      missedAt ??= performance.now();
+      return performance.now() - missedAt > LIST_MS ? state : { state: "waiting" };
+    },
+    ready(screen) {
+      const name = prompt(screen) && modelName(screen);
+      if (!name) return { state: "waiting", for: "the editor and the footer" };
+      return { state: "ready", provider: /^(unknown|no-model)$/.test(name) ? null : name };
+    },
+  };
+}
