@@ -1,0 +1,29 @@
+import { lineStart } from "./motions.ts";
+import type { Draft } from "./vim.ts";
+
+/** What vimlite uses of OpenTUI's textarea. Its columns are display cells. */
+export interface Editor {
+  plainText: string;
+  logicalCursor: { row: number; col: number };
+  isDestroyed: boolean;
+  setText(text: string): void;
+  setCursor(row: number, col: number): void;
+}
+
+const segmenter = new Intl.Segmenter();
+
+export function readDraft({ plainText, logicalCursor }: Editor): Draft {
+  const text = Array.from(segmenter.segment(plainText), ({ segment }) => segment);
+  let cursor = 0;
+  for (let row = 0; row < logicalCursor.row; row++) cursor = text.indexOf("\n", cursor) + 1;
+  for (let col = 0; col < logicalCursor.col && cursor < text.length; cursor++)
+    col += Bun.stringWidth(text[cursor] ?? "");
+  return { text, cursor };
+}
+
+export function writeDraft(editor: Editor, { text, cursor }: Draft): void {
+  if (editor.isDestroyed) return;
+  if (editor.plainText !== text.join("")) editor.setText(text.join(""));
+  const row = text.slice(0, cursor).filter((character) => character === "\n").length;
+  editor.setCursor(row, Bun.stringWidth(text.slice(lineStart(text, cursor), cursor).join("")));
+}

@@ -1,0 +1,56 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { messageOf } from "../base/errors.ts";
+import { autoJobs } from "../run/schedule.ts";
+
+export interface CommonFlags {
+  config?: string;
+  out?: string;
+  cache: boolean;
+  keep?: boolean;
+  jobs: number;
+  grep?: RegExp;
+  settle?: "fence" | "window";
+}
+
+export function positive(text: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
+  return Number(text);
+}
+
+export function shard(text: string): { index: number; total: number } {
+  const [, index = 0, total = 0] = /^(\d+)\/(\d+)$/.exec(text)?.map(Number) ?? [];
+  if (index < 1 || index > total) throw new InvalidArgumentError("It must be I/N, with I from 1 to N.");
+  return { index, total };
+}
+
+function pattern(text: string): RegExp {
+  try {
+    return new RegExp(text);
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+}
+
+export const withConfig = (command: Command) =>
+  command.option("--config <file>", "the config; by default the nearest tuiproof.config.ts");
+
+/** For every command that starts hosts. */
+export const startsHosts = (command: Command) =>
+  withConfig(command)
+    .option("--out <dir>", "the run directory: new or empty, and outside the checkout")
+    .option("--no-cache", "download hosts anew, and keep none")
+    .option("--keep", "keep work/ after a pass");
+
+export const withJobs = (command: Command) =>
+  command.option(
+    "--jobs <n>",
+    'scenarios at once, or "auto"',
+    (text) => (text === "auto" ? autoJobs() : positive(text)),
+    1,
+  );
+
+export const runsScenarios = (command: Command) =>
+  withJobs(startsHosts(command))
+    .argument("[hosts...]", "names from the config; by default all")
+    .option("--grep <pattern>", "only scenarios whose name matches", pattern)
+    .addOption(new Option("--settle <how>", "how checkpoints settle").choices(["fence", "window"]));

@@ -1,0 +1,42 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { errorCode, Failure, Fault, Interrupted } from "../base/errors.ts";
+import { EXIT_CODES } from "../evidence/status.ts";
+import { forConsole } from "../report/safe.ts";
+import { provideSelf } from "../scenario/self.ts";
+import { addControl } from "./control.ts";
+import { addRun } from "./run.ts";
+
+const COMMANDS = [addRun, addControl];
+
+function explain(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode && EXIT_CODES.error;
+  const known = error instanceof Fault || error instanceof Failure || error instanceof Interrupted || errorCode(error);
+  // A stack is for a bug of ours alone.
+  console.error(forConsole(`tuiproof: ${error instanceof Error ? (known ? error.message : error.stack) : error}`));
+  return error instanceof Interrupted
+    ? error.exitCode
+    : error instanceof Failure
+      ? EXIT_CODES.failed
+      : EXIT_CODES.error;
+}
+
+const exit = process.exit.bind(process);
+// A config runs in this process, and must not be able to end it green.
+process.exit = () => {
+  throw new Fault("The config called process.exit.");
+};
+// A closed pipe or terminal must not keep the run from cleaning up.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+process.on("unhandledRejection", (error) => exit(explain(error) || EXIT_CODES.error));
+
+const program = new Command("tuiproof")
+  .description("End-to-end tests for plugins of terminal UIs.")
+  .version(version)
+  .showSuggestionAfterError()
+  .exitOverride();
+for (const add of COMMANDS) add(program);
+provideSelf();
+const code = await program.parseAsync().then(() => Number(process.exitCode ?? 0), explain);
+await new Promise((flushed) => process.stdout.write("", flushed));
+exit(code);

@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+import { run } from "../run/run.ts";
+import { type CommonFlags, positive, runsScenarios, shard } from "./flags.ts";
+import { invoke } from "./invoke.ts";
+
+interface Flags extends CommonFlags {
+  plugin: boolean;
+  shard?: ReturnType<typeof shard>;
+  repeat?: number;
+  updateSnapshots?: boolean;
+}
+
+export function addRun(program: Command): void {
+  runsScenarios(program.command("run"))
+    .description("pack the plugin and run the scenarios on real hosts")
+    .option("--no-plugin", "leave the plugin out, and run the scenarios that declare how they then fail")
+    .option("--shard <i/n>", "run one of n stable shares", shard)
+    .option("--repeat <n>", "run n times, and show each scenario's rate", positive)
+    .option("--update-snapshots", "write the snapshots that are missing or differ")
+    .action(async (hosts: string[], flags: Flags) => {
+      const { shard, repeat, updateSnapshots } = flags;
+      process.exitCode = await invoke(hosts, flags, (invocation) => {
+        const noPlugin = !flags.plugin || process.env[`${invocation.settings.envPrefix}_NO_PLUGIN`] === "1";
+        return run(invocation, { shard, repeat, updateSnapshots, noPlugin });
+      });
+    });
+}

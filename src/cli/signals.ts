@@ -1,0 +1,29 @@
+import { Interrupted } from "../base/errors.ts";
+
+const PARENT_VARIABLE = "TUIPROOF_PARENT_PID";
+/** A Ctrl+C also arrives by way of each package manager above us. */
+const ECHO_MS = 50;
+
+/** `signal` aborts on the first signal and `hurry` on the second. Both abort if `bin/tuiproof.js` dies. */
+export function watchSignals(): { signal: AbortSignal; hurry: AbortSignal } {
+  const [first, second] = [new AbortController(), new AbortController()];
+  let firstAt = 0;
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(name, () => {
+      if (!first.signal.aborted) {
+        firstAt = performance.now();
+        first.abort(new Interrupted(name));
+      } else if (name === "SIGINT" && performance.now() - firstAt > ECHO_MS) second.abort(first.signal.reason);
+    });
+  }
+  const parent = Number(process.env[PARENT_VARIABLE]);
+  delete process.env[PARENT_VARIABLE];
+  if (parent) {
+    setInterval(() => {
+      if (process.ppid === parent) return;
+      first.abort(new Interrupted("SIGKILL"));
+      second.abort(first.signal.reason);
+    }, 100).unref();
+  }
+  return { signal: first.signal, hurry: second.signal };
+}

@@ -1,0 +1,130 @@
+import { join } from "node:path";
+import { formatBytes } from "../base/limits.ts";
+import { count, indent, lastLines } from "../base/text.ts";
+import type { RunEvent } from "../run/events.ts";
+import { explain } from "./failure.ts";
+import { type Output, seconds, table, toneOf } from "./output.ts";
+import { totals, verdictTable } from "./totals.ts";
+
+type Event<Type> = Extract<RunEvent, { type: Type }>;
+export type Rerun = (host: string, scenario: string, withoutPlugin: boolean) => string | undefined;
+
+const MARKS: Record<string, string> = { passed: "✓", failed: "✗", error: "!" };
+
+/** Turns a run's events into lines. What passed folds into one line; only what did not is opened. */
+export class ConsoleReport implements Disposable {
+  #output: Output;
+  #rerun: Rerun;
+  /** What is going on now, and since when. */
+  #active = new Map<string, { since: number; detail: string }>();
+  #said = new Set<string>();
+  #leftOut: string[] = [];
+  #ticker: Timer | undefined;
+
+  constructor(output: Output, rerun: Rerun) {
+    this.#output = output;
+    this.#rerun = rerun;
+    if (output.live) this.#ticker = setInterval(() => this.#draw(), 100);
+  }
+
+  #draw(): void {
+    const parts = [...this.#active].map(
+      ([name, { since, detail }]) => `${name}${detail} ${seconds(performance.now() - since)}`,
+    );
+    this.#output.progress(parts.length ? `  … ${parts.join("  |  ")}` : "");
+  }
+
+  #once(text: string): boolean {
+    return this.#said.size < this.#said.add(text).size;
+  }
+
+  handle = (event: RunEvent): void => {
+    const output = this.#output;
+    if (event.type === "begin") {
+      output.logs.push(join(event.folder, "run.log"));
+      output.print(
+        { text: event.label ? `\n${event.label}` : `Run directory: ${event.folder}`, tone: "bold" },
+        ...event.receipts.map((path) => `Receipt: ${path}`),
+      );
+    } else if (event.type === "download") this.#download(event);
+    else if (event.type === "warning") {
+      if (this.#once(event.message)) output.print({ text: `Warning: ${event.message}`, tone: "yellow" });
+    } else if (event.type === "left-out") this.#leftOut = event.reasons;
+    else if (event.type === "host-ready") {
+      const { host, plugin } = event.receipt;
+      const subject = plugin ? `${plugin.name}@${plugin.version}` : "no plugin";
+      output.print(`${host.name}: ${host.kind} ${host.version} (${host.source}), ${subject}`);
+    } else if (event.type === "host-error") {
+      output.print({
+        text: `${event.receipt.host.name}: ${indent(event.receipt.error?.message ?? "", "    ").trimStart()}`,
+        tone: "red",
+      });
+    } else if (event.type === "scenario-start")
+      this.#active.set(`${event.host} ${event.name}`, { since: performance.now(), detail: "" });
+    else if (event.type === "scenario-end") this.#scenario(event);
+    else this.#end(event);
+  };
+
+  #download({ what, bytes, total }: Event<"download">): void {
+    if (this.#once(`download ${what}`))
+      this.#output.print(`Downloading ${what}${total ? ` (${formatBytes(total)})` : ""}`);
+    const since = this.#active.get(what)?.since ?? performance.now();
+    if (bytes < total) this.#active.set(what, { since, detail: ` ${Math.floor((bytes / total) * 100)}%` });
+    else this.#active.delete(what);
+  }
+
+  #scenario({ host, record, evidence, output, withoutPlugin, failureExpected }: Event<"scenario-end">): void {
+    this.#active.delete(`${host} ${record.name}`);
+    const failedAt = record.checkpoints.find(({ status }) => status === "failed")?.name;
+    const folded = record.status === "passed" || (failureExpected && record.error?.kind === "checkpoint");
+    const how =
+      record.status === "passed"
+        ? count(record.checkpoints.length, "checkpoint")
+        : `${record.status}${failedAt ? ` at ${failedAt}` : ""}`;
+    const strays = record.strays.map(({ pid, command }) => `Left behind, and killed: ${pid} ${command}`);
+    this.#output.print(
+      {
+        text: `  ${MARKS[record.status]} ${host} ${record.name}  ${how}, ${seconds(record.durationMs)}`,
+        tone: toneOf(record.status),
+      },
+      ...(output ? [lastLines(output, 200).replace(/^/gm, "    > ")] : []),
+      ...[...record.warnings, ...strays].map((text) => ({ text: `    Warning: ${text}`, tone: "yellow" as const })),
+      ...(folded ? [] : explain(record, evidence, this.#rerun(host, record.name, withoutPlugin))),
+    );
+  }
+
+  #end({ label, summary, receipts, folder }: Event<"end">): void {
+    const output = this.#output;
+    this.#active.clear();
+    output.progress("");
+    if (summary.error && this.#once(summary.error.message)) output.print({ text: summary.error.message, tone: "red" });
+    if (!label) {
+      const { head, rows } = verdictTable(summary.verdicts);
+      if (rows.length) output.print("", ...table(head, rows));
+      output.print("");
+      for (const { host, scenarios } of receipts) {
+        const byReason = Map.groupBy(
+          scenarios.filter(({ reason }) => reason),
+          ({ reason }) => reason,
+        );
+        for (const [reason, left] of byReason)
+          output.print(`Not run on ${host.name}, as ${reason}: ${left.map(({ name }) => name).join(", ")}`);
+      }
+      if (this.#leftOut.length) output.print(`Not run: ${this.#leftOut.join("; ")}`);
+      const words = summary.conclusion ?? (receipts.length ? `${totals(receipts)}.` : "");
+      output.print(
+        {
+          text: `${summary.command} ${summary.status} in ${seconds(summary.durationMs)}. ${words}`.trim(),
+          tone: toneOf(summary.status),
+        },
+        `Report: ${join(folder, "report.html")}`,
+      );
+    }
+    output.logs.pop();
+  }
+
+  [Symbol.dispose](): void {
+    clearInterval(this.#ticker);
+    this.#output.progress("");
+  }
+}

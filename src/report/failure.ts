@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import { readText } from "../base/files.ts";
+import { clip, indent, lastLines } from "../base/text.ts";
+import { FILES } from "../evidence/files.ts";
+import type { ScenarioRecord } from "../evidence/schema.ts";
+import { describeExit } from "../process/owned.ts";
+import { diffOf, expectationToPaste } from "./diff.ts";
+import type { Line } from "./output.ts";
+
+const INPUTS_SHOWN = 5;
+const LOG_LINES_SHOWN = 8;
+const DIFF_LINES_SHOWN = 80;
+
+/** The message less the expected and received values, for a place that shows their diff. */
+export const headline = ({ error }: ScenarioRecord) =>
+  (error?.kind === "checkpoint" ? error.message.split("\nExpected: ")[0] : error?.message) ?? "";
+
+export function hostStateOf({ hostState, hostExit }: ScenarioRecord): string | undefined {
+  if (hostExit) return `it ${describeExit(hostExit)}`;
+  return hostState
+    ? { running: "alive", stopped: "stopped by a signal", exited: "it had exited" }[hostState]
+    : undefined;
+}
+
+/** All that the console says about one scenario that did not pass. */
+export function explain(record: ScenarioRecord, evidence: string, rerun: string | undefined): Line[] {
+  const file = (name: string) => (existsSync(join(evidence, name)) ? readText(join(evidence, name)).trimEnd() : "");
+  const section = (title: string, body: string | undefined, rest: Partial<Line> = {}): Line[] =>
+    body ? [{ text: `${title}${body}`, ...rest }] : [];
+  const block = (text: string) => text && `\n${text.replace(/^/gm, "│ ").replace(/ +$/gm, "")}`;
+  const excerpt = (text: string) =>
+    block(
+      lastLines(text, LOG_LINES_SHOWN)
+        .split("\n")
+        .map((line) => clip(line, 400))
+        .join("\n"),
+    );
+
+  const source = record.error?.source ?? record.source;
+  const failed = record.checkpoints.find(({ status }) => status === "failed");
+  const diff = failed ? diffOf(failed).slice(0, DIFF_LINES_SHOWN) : [];
+  const inputs = record.steps.filter(({ kind }) => kind === "input").slice(-INPUTS_SHOWN);
+  // An error's further lines, such as its stack, have no level of their own.
+  const pluginErrors = file(FILES.pluginLog)
+    .split(/^(?=\d{4}-\d\d-\d\dT)/m)
+    .filter((entry) => /^\S+ (ERROR|WARN) /.test(entry));
+  const lines: Line[] = [
+    { text: headline(record), tone: "red" },
+    ...section("at ", source && `${relative(process.cwd(), source.file)}:${source.line}\n  ${source.text}`),
+    ...(failed ? [{ text: `- Expected (${failed.matcher})  + Received`, tone: "dim" } as const] : []),
+    ...diff.map(
+      ({ sign, text }): Line => ({
+        text: `${sign} ${clip(text, 400)}`,
+        tone: sign === "-" ? "green" : sign === "+" ? "red" : "plain",
+      }),
+    ),
+    ...section("Last inputs: ", inputs.map(({ text }) => text).join("  ")),
+    ...section("Host: ", hostStateOf(record)),
+    ...section(
+      "Screen:",
+      block(
+        file(FILES.screen)
+          .replace(/^\n+/, "")
+          .replace(/\n{3,}/g, "\n\n"),
+      ),
+      { tone: "dim" },
+    ),
+    ...section("The host's errors:", excerpt(file(FILES.hostErrors)), { private: true }),
+    ...section(
+      "The plugin's errors:",
+      excerpt(pluginErrors.map((entry) => entry.trim().split("\n").slice(0, 4).join("\n")).join("\n")),
+      { private: true },
+    ),
+    ...section(
+      "If the screen is right, expect: ",
+      failed && record.error?.kind === "checkpoint" ? expectationToPaste(failed) : undefined,
+    ),
+    ...section("Evidence: ", evidence),
+    ...section("Rerun: ", rerun),
+  ];
+  return [...lines.map((line) => ({ ...line, text: indent(line.text, "    ") })), { text: "" }];
+}

@@ -1,0 +1,26 @@
+import type { Receipt, Verdict } from "../evidence/schema.ts";
+
+/** Such as "3 passed, 1 failed, 2 not run". */
+export function totals(receipts: Receipt[]): string {
+  const statuses = receipts.flatMap(({ scenarios }) => scenarios.map(({ status }) => status));
+  const of = (status: string) => statuses.filter((other) => other === status).length;
+  const rare = ["error", "skipped", "not-run"]
+    .filter(of)
+    .map((status) => `${of(status)} ${status === "error" ? "in error" : status.replace("-", " ")}`);
+  return [`${of("passed")} passed`, `${of("failed")} failed`, ...rare].join(", ");
+}
+
+/** A command's verdicts as a table. A mutant's status in each scenario is a column of its own. */
+export function verdictTable(verdicts: Verdict[]): { head: string[]; rows: string[][] } {
+  const scenarios = [...new Set(verdicts.flatMap((verdict) => Object.keys(verdict.scenarios ?? {})))];
+  return {
+    head: ["Name", "Host", "Verdict", ...scenarios, "Detail"],
+    rows: verdicts.map(({ name, host = "", verdict, detail = "", scenarios: each }) => [
+      name,
+      host,
+      verdict,
+      ...scenarios.map((key) => each?.[key] ?? ""),
+      detail,
+    ]),
+  };
+}

@@ -1,0 +1,150 @@
+import type { Locator, MouseOptions, Position } from "../../types/app.js";
+import type { Area, Screen } from "../../types/screen.js";
+import { Failure, Fault } from "../base/errors.ts";
+import { findText, linesOf } from "../terminal/area.ts";
+import type { MouseEvent } from "../terminal/mouse.ts";
+import type { Execution } from "./execution.ts";
+import { observe } from "./observe.ts";
+
+export const show = (value: unknown) => (value instanceof RegExp ? `${value}` : (JSON.stringify(value) ?? ""));
+
+function wholeNumbers(what: string, ...values: (number | undefined)[]): void {
+  if (values.some((value) => value !== undefined && !Number.isInteger(value)))
+    throw new Fault(`${what} takes whole numbers.`);
+}
+
+export class ScreenLocator implements Locator {
+  constructor(
+    readonly execution: Execution,
+    readonly description: string,
+    /** Every match. Pure, so that it can be applied to an earlier screen. */
+    readonly find: (screen: Screen) => Area[],
+  ) {}
+
+  /** The one match, or why there is not exactly one. */
+  findOne(screen: Screen): { area: Area } | { problem: string } {
+    const [area, ...more] = this.find(screen);
+    if (!area) return { problem: `${this.description} is not on screen.` };
+    if (!more.length) return { area };
+    const places = [area, ...more]
+      .slice(0, 10)
+      .map(([span]) => `  row ${span?.row}, column ${span?.from}: ${screen.lines[span?.row ?? 0]?.trim()}`);
+    return {
+      problem: `${this.description} has ${more.length + 1} matches. Choose one with first(), nth() or last().\n${places.join("\n")}`,
+    };
+  }
+
+  #within(call: string, narrow: (area: Area, screen: Screen) => Area[]): ScreenLocator {
+    return new ScreenLocator(this.execution, `${this.description}.${call}`, (screen) =>
+      this.find(screen).flatMap((area) => narrow(area, screen)),
+    );
+  }
+
+  #pick(call: string, index: number): ScreenLocator {
+    wholeNumbers(call, index);
+    return new ScreenLocator(this.execution, `${this.description}.${call}`, (screen) =>
+      [this.find(screen).at(index)].filter((area) => area !== undefined),
+    );
+  }
+
+  getByText(text: string | RegExp): ScreenLocator {
+    if (!text || (typeof text === "string" && text.includes("\n")))
+      throw new Fault("getByText() takes some text of one line.");
+    return this.#within(`getByText(${show(text)})`, (area, screen) =>
+      findText(screen, area, text).map((span) => [span]),
+    );
+  }
+
+  region(box: { col?: number; row?: number; cols?: number; rows?: number }): ScreenLocator {
+    const { col = 0, row = 0, cols, rows, ...unknown } = box;
+    if (Object.keys(unknown).length)
+      throw new Fault(`region() takes col, row, cols and rows, not ${Object.keys(unknown).join(", ")}.`);
+    wholeNumbers("region()", col, row, cols, rows);
+    return this.#within(`region(${show(box)})`, (area) => {
+      const spans = area
+        .slice(row)
+        .slice(0, rows)
+        .map((span) => {
+          const from = col < 0 ? Math.max(span.from, span.to + col) : span.from + col;
+          return { row: span.row, from, to: Math.min(span.to, from + (cols ?? span.to)) };
+        });
+      return spans.some(({ from, to }) => from < to) ? [spans] : [];
+    });
+  }
+
+  line(index: number): ScreenLocator {
+    wholeNumbers("line()", index);
+    return this.#within(`line(${index})`, (area) => [area.at(index)].flatMap((span) => (span ? [[span]] : [])));
+  }
+
+  first = () => this.#pick("first()", 0);
+  last = () => this.#pick("last()", -1);
+  nth = (index: number) => this.#pick(`nth(${index})`, index);
+
+  lines(): string[] {
+    const { screen } = this.execution;
+    const found = this.findOne(screen);
+    if ("problem" in found) throw new Failure("body", found.problem);
+    return linesOf(screen, found.area);
+  }
+
+  /** Waits until the locator has one match that has stopped moving, and gives a cell of it. */
+  async #point(position: Position | undefined): Promise<Position> {
+    const { found } = await observe(this.execution, (screen) => {
+      const found = this.findOne(screen);
+      return { pass: "area" in found, part: JSON.stringify(found), found };
+    });
+    if ("problem" in found) throw new Failure("body", found.problem);
+    const span = found.area[position?.row ?? Math.floor((found.area.length - 1) / 2)];
+    const col =
+      span && (position ? span.from + position.col : Math.max(span.from, Math.floor((span.from + span.to - 1) / 2)));
+    if (!span || col === undefined || col < span.from || col >= Math.max(span.to, span.from + 1)) {
+      throw new Fault(`${show(position)} is outside ${this.description}.`);
+    }
+    return { col, row: span.row };
+  }
+
+  #mouse(
+    call: string,
+    options: MouseOptions,
+    events: (at: Position) => Promise<MouseEvent[]> | MouseEvent[],
+  ): Promise<void> {
+    return this.execution.input(`${this.description}.${call}`, async () => {
+      const at = await this.#point(options.position);
+      const all: MouseEvent[] = [{ ...at, action: "hover", button: "left" }, ...(await events(at))];
+      await this.execution.session.running.input.mouse(
+        all.map((event) => ({ ...event, modifiers: options.modifiers })),
+      );
+    });
+  }
+
+  click(options: Parameters<Locator["click"]>[0] = {}): Promise<void> {
+    const { button = "left", count = 1 } = options;
+    return this.#mouse("click()", options, (at) =>
+      Array.from({ length: count * 2 }, (_, index) => ({ ...at, button, action: index % 2 ? "release" : "press" })),
+    );
+  }
+
+  dragTo(target: Locator, options: Parameters<Locator["dragTo"]>[1] = {}): Promise<void> {
+    if (!(target instanceof ScreenLocator)) throw new Fault("dragTo() takes a locator.");
+    return this.#mouse(`dragTo(${target.description})`, options, async (from) => {
+      const to = await target.#point(options.targetPosition);
+      const halfway = { col: Math.round((from.col + to.col) / 2), row: Math.round((from.row + to.row) / 2) };
+      const path = [
+        [from, "press"],
+        [halfway, "drag"],
+        [to, "drag"],
+        [to, "release"],
+      ] as const;
+      return path.map(([at, action]) => ({ ...at, action, button: "left" }));
+    });
+  }
+
+  scroll(direction: "up" | "down" | "left" | "right", notches = 1, options: MouseOptions = {}): Promise<void> {
+    const button = ({ up: "up", down: "down", left: "wheelLeft", right: "wheelRight" } as const)[direction];
+    if (!button) throw new Fault(`scroll() takes up, down, left or right, not ${show(direction)}.`);
+    return this.#mouse(`scroll(${show(direction)}, ${notches})`, options, (at) =>
+      Array.from({ length: notches }, () => ({ ...at, button, action: "press" })),
+    );
+  }
+}

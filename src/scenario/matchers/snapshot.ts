@@ -1,0 +1,84 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { SnapshotOptions } from "../../../types/expect.js";
+import type { Area, Cell, Screen, Style } from "../../../types/screen.js";
+import { Fault } from "../../base/errors.ts";
+import { readText, writeAtomic } from "../../base/files.ts";
+import { cellsOf, findText, rowText, styleRuns } from "../../terminal/area.ts";
+import type { Check, Observation, Subject } from "../checkpoint.ts";
+import type { ScreenLocator } from "../locator.ts";
+
+const MASK = "░";
+const STYLES_HEADING = "--- styles (row, columns) ---";
+
+function describe(style: Style): string {
+  return Object.entries(style)
+    .flatMap(([key, value]) =>
+      value === false || value === "default" ? [] : [value === true ? key : `${key}=${value}`],
+    )
+    .join(" ");
+}
+
+/** Editors and git change line ends and trailing blanks, so none of them counts. */
+export const snapshotLines = (text: string) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.trimEnd());
+
+export function renderSnapshot(screen: Screen, area: Area, { mask = [], styles }: SnapshotOptions): string[] {
+  const masked = mask.flatMap((part) =>
+    typeof part === "string" || part instanceof RegExp
+      ? findText(screen, area, part)
+      : (part as ScreenLocator).find(screen).flat(),
+  );
+  const rows = area.map((span) =>
+    cellsOf(screen, span).map((cell, index): Cell => {
+      const col = span.from + index;
+      return masked.some(({ row, from, to }) => row === span.row && from <= col && col < to)
+        ? { ...cell, text: MASK }
+        : cell;
+    }),
+  );
+  const legend = rows.flatMap((cells, row) =>
+    styleRuns(cells).flatMap(({ text, style, from, to }) => {
+      const words = describe(style);
+      return words && text.replaceAll(MASK, "").trim() ? [`${row} ${from}-${to - 1}: ${words}`] : [];
+    }),
+  );
+  return snapshotLines([...rows.map(rowText), ...(styles ? [STYLES_HEADING, ...legend] : [])].join("\n"));
+}
+
+type OnOne = (judge: (screen: Screen, area: Area) => Observation) => Check["read"];
+
+export function snapshotCheck(
+  { execution, source }: Subject,
+  name: string,
+  options: SnapshotOptions,
+  onOne: OnOne,
+): Check {
+  if (!source) throw new Fault("toMatchSnapshot cannot tell which file calls it.");
+  const { plan, journal, updateSnapshots } = execution.setup;
+  const path = join(`${source.file}.snapshots`, `${journal.record.name}.${name}.${plan.info.name}.txt`);
+  const saved = existsSync(path) ? snapshotLines(readText(path)) : null;
+  const note = saved
+    ? `If that is right, --update-snapshots rewrites ${path}.`
+    : `${path} is missing. Write it with --update-snapshots.`;
+  return {
+    matcher: "toMatchSnapshot",
+    expected: saved,
+    pure: !updateSnapshots,
+    needsWindow: updateSnapshots,
+    options: saved || updateSnapshots ? options : { timeoutMs: 0 },
+    read: onOne((screen, area) => {
+      const received = renderSnapshot(screen, area, options);
+      return { pass: updateSnapshots || Bun.deepEquals(received, saved), received, part: received.join("\n"), note };
+    }),
+    passed({ part, received }) {
+      if (Bun.deepEquals(received, saved)) return;
+      mkdirSync(dirname(path), { recursive: true });
+      writeAtomic(path, `${part}\n`);
+      journal.warn(`Wrote the snapshot ${path}.`);
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import type { Host } from "../../types/host.js";
+import type { Screen } from "../../types/screen.js";
+import { Failure } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import { linesOf } from "../terminal/area.ts";
+import type { Execution } from "./execution.ts";
+import { observe } from "./observe.ts";
+
+/** Longer text is pasted, as a person would. */
+const TYPED_LENGTH = 150;
+
+type Seen = { in: "prompt"; text: string } | { in: "dialog" | "permission" | "question" | "unknown" };
+
+/** A prompt wraps and indents, so text is compared without its white space. */
+const bare = (text: string) => text.replace(/\s+/g, "");
+
+function look({ parts = {} }: Host, screen: Screen): Seen {
+  const form = (["dialog", "permission", "question"] as const).find((name) => parts[name]?.(screen));
+  if (form) return { in: form };
+  const area = parts.prompt?.(screen);
+  return area ? { in: "prompt", text: linesOf(screen, area).join("\n") } : { in: "unknown" };
+}
+
+function refusal(seen: Seen, stage: string, enter: string): Failure {
+  const obstacle = seen.in === "dialog" ? "a dialog" : `a dialog (the ${seen.in} form)`;
+  const what =
+    seen.in === "prompt"
+      ? `${stage}: the prompt reads ${JSON.stringify(clip(seen.text, 200))}`
+      : `${stage}: the screen has no prompt`;
+  return new Failure(
+    "body",
+    `submit: ${seen.in === "prompt" || seen.in === "unknown" ? what : `${obstacle} is open`}. ${enter}`,
+  );
+}
+
+/** Judges by the prompt alone: activity elsewhere on the screen proves nothing. */
+export async function submit(execution: Execution, text: string | undefined): Promise<void> {
+  const { host } = execution.setup.plan;
+  const { input, terminal } = execution.session.running;
+  if (!host.parts?.prompt) execution.lacks("prompt to submit from");
+  const see = (wanted: (seen: Seen) => boolean, timeoutMs?: number) =>
+    observe(
+      execution,
+      (screen) => {
+        const seen = look(host, screen);
+        return { pass: wanted(seen), seen };
+      },
+      timeoutMs,
+    );
+
+  const ready = await see((seen) => seen.in === "prompt");
+  if (!ready.pass || ready.seen.in !== "prompt") throw refusal(ready.seen, "not ready", "Nothing was sent.");
+  const before = ready.seen.text;
+  const pasted = text !== undefined && (text.length > TYPED_LENGTH || /[\r\n\t]/.test(text));
+  if (text) await (pasted ? input.paste(text) : input.type(text));
+
+  const shown = await see((seen) => {
+    if (seen.in !== "prompt" || !bare(seen.text)) return false;
+    if (!text) return true;
+    if (bare(seen.text) === bare(before)) return false;
+    // A tall prompt scrolls, and shows only the end of the text.
+    const scrolled = seen.text.includes("\n") && bare(text).endsWith(bare(seen.text));
+    return bare(seen.text).includes(bare(text)) || scrolled || (pasted && !!host.pastePlaceholder?.test(seen.text));
+  });
+  if (!shown.pass || shown.seen.in !== "prompt") throw refusal(shown.seen, "text never shown", "Enter was not sent.");
+  const parked = shown.seen.text;
+  const isCommand = !!host.commandPattern?.test(parked);
+
+  await input.keys("<CR>");
+  const letGo = (seen: Seen) => {
+    if (seen.in === "prompt") return !bare(seen.text).includes(bare(parked));
+    // These forms come of a turn, and a command may open anything.
+    return seen.in === "permission" || seen.in === "question" || isCommand;
+  };
+  const after = await see(letGo).catch((error) => {
+    if (isCommand && terminal.exit) return undefined;
+    throw error;
+  });
+  if (after && !after.pass)
+    throw refusal(after.seen, after.seen.in === "prompt" ? "still parked" : "not ready", "Enter was sent once.");
+}

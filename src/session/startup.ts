@@ -1,0 +1,127 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { HostLaunch, LoadState, PackedPlugin } from "../../types/host.js";
+import { Failure, Fault } from "../base/errors.ts";
+import { listFiles } from "../base/files.ts";
+import { clip, indent } from "../base/text.ts";
+import { sleep } from "../base/time.ts";
+import type { Journal } from "../evidence/journal.ts";
+import { diagnose, findSyntaxError, isOutsideFault } from "../plugin/diagnose.ts";
+import { differences } from "../plugin/installed.ts";
+import { describeExit } from "../process/owned.ts";
+import type { Input } from "../terminal/input.ts";
+import type { Terminal } from "../terminal/terminal.ts";
+import type { SessionPlan } from "./plan.ts";
+import type { Stage } from "./stage.ts";
+
+const POLL_MS = 15;
+const PRESS_AGAIN_MS = 1000;
+
+interface Startup {
+  plan: SessionPlan;
+  stage: Stage;
+  launch: HostLaunch;
+  terminal: Terminal;
+  input: Input;
+  journal: Journal;
+  signal: AbortSignal;
+}
+
+const label = ({ manifest }: PackedPlugin) => `${manifest.name}@${manifest.version}`;
+
+function installedCopy({ plan, stage }: Startup, plugin: PackedPlugin): string | undefined {
+  const folder = plan.host.installFolder?.(plugin, stage.sandbox.paths, plan.info.version);
+  if (!folder || !existsSync(folder)) return undefined;
+  const manifest = listFiles(folder).find((path) => path.endsWith(`node_modules/${plugin.manifest.name}/package.json`));
+  return manifest && join(folder, manifest, "..");
+}
+
+async function loadFailure(
+  startup: Startup,
+  { plugin: index, error }: Extract<LoadState, { state: "failed" }>,
+): Promise<Error> {
+  const { plan, stage } = startup;
+  const plugin = stage.plugins[index];
+  if (!plugin) return new Fault(`The host failed to load its plugins: ${error}`);
+  const copy = installedCopy(startup, plugin);
+  const said = error ? `\nThe host said: ${clip(error, 1200)}` : "";
+  if (!copy && isOutsideFault(error))
+    return new Fault(`${label(plugin)} could not be installed, through a fault of the registry or the disk.${said}`);
+  const cause =
+    (copy ? undefined : diagnose(plugin, error)) ??
+    plan.host.diagnose?.(plugin, error, plan.info.version) ??
+    diagnose(plugin, error) ??
+    (copy
+      ? ((await findSyntaxError(plugin, copy)) ?? "It threw while it was imported or started.")
+      : "The host could not install it.");
+  const message = `${label(plugin)} did not load. ${cause}${said}`;
+  return plan.plugin && index === stage.plugins.length - 1
+    ? new Failure("load", message)
+    : new Fault(`alongside: ${message}`);
+}
+
+function checkInstalled({ plan, stage, journal }: Startup, folders: string[]): void {
+  for (const [index, plugin] of stage.plugins.entries()) {
+    const found = differences(plugin, folders[index] ?? "");
+    if (plan.plugin && index === stage.plugins.length - 1) journal.set({ installedMatches: !found.length });
+    if (found.length)
+      throw new Fault(
+        `The installed copy of ${label(plugin)} differs from the tarball:\n${indent(found.slice(0, 10).join("\n"))}`,
+      );
+  }
+}
+
+/** Waits for a positive sign that the plugins are active, then for the prompt. No key is sent before that sign. */
+export async function awaitReady(startup: Startup): Promise<void> {
+  const { plan, stage, launch, terminal, input, journal, signal } = startup;
+  const { startupMs, installMs } = plan.options.timeouts;
+  const { emulator } = terminal;
+  const started = performance.now();
+  let deadline = started + startupMs;
+  let loaded = !launch.load;
+  let pressedAt = Number.NEGATIVE_INFINITY;
+  for (; ; await sleep(POLL_MS, signal)) {
+    await terminal.sync();
+    const now = performance.now();
+    const drawn = emulator.watcher.frames.count > 0 || emulator.text.trim() !== "";
+    let load: LoadState | undefined;
+    let awaited = drawn ? "its plugins to load" : "its first screen";
+    if (!loaded) {
+      load = launch.load?.(emulator.text);
+      if (load?.state === "failed") throw await loadFailure(startup, load);
+      if (load?.state === "active") {
+        checkInstalled(startup, load.installed);
+        loaded = true;
+      }
+      if (load?.state === "installing" && drawn) deadline = Math.min(now + startupMs, started + installMs + startupMs);
+    }
+    if (terminal.exit) throw new Fault(`The host ${describeExit(terminal.exit)} before it was ready.`);
+    if (loaded && !emulator.watcher.frameOpen) {
+      const ready = launch.ready(emulator.screen);
+      if (ready.state === "waiting") {
+        awaited = ready.for;
+        if (ready.press && now - pressedAt > PRESS_AGAIN_MS) {
+          await input.keys(ready.press);
+          pressedAt = performance.now();
+        }
+      } else if (ready.provider === undefined) return;
+      else if (ready.provider === null && plan.options.model) awaited = "the scripted model to be named on screen";
+      else {
+        journal.set({ providersDisabled: ready.provider === null, provider: ready.provider });
+        if (plan.options.model ? ready.provider?.includes("scripted") : ready.provider === null) return;
+        throw new Fault(`The screen names the provider "${ready.provider}", which the sandbox must not have.`);
+      }
+    } else if (loaded) awaited = "the end of a frame";
+    if (load?.state === "installing" && drawn && now - started > installMs)
+      throw new Fault(`The host's install did not end within ${installMs} ms.`);
+    if (now <= deadline) continue;
+    const subject = stage.plugins.at(-1);
+    if (!loaded && drawn && plan.plugin && subject && installedCopy(startup, subject)) {
+      throw new Failure(
+        "load",
+        `${label(subject)} did not load. It was installed, but its load never finished within ${startupMs} ms.`,
+      );
+    }
+    throw new Fault(`The host was not ready within ${startupMs} ms: still waiting for ${awaited}.`);
+  }
+}
