@@ -11,6 +11,8 @@ export interface Line {
   private?: boolean;
 }
 
+const ON_TERMINAL = !!process.stdout.isTTY && !process.env.CI && process.env.TERM !== "dumb";
+
 export const toneOf = (status: string): Tone =>
   status === "passed" ? "green" : /^(failed|error)$/.test(status) ? "red" : "yellow";
 
@@ -19,9 +21,14 @@ export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 /** The console, with a line of live progress on a terminal, and a copy in each open `run.log`. */
 export class Output {
   readonly logs: string[] = [];
-  readonly live = !!process.stdout.isTTY && !process.env.CI && process.env.TERM !== "dumb";
-  #colour = !process.env.NO_COLOR && (this.live || /^[1-3]$/.test(process.env.FORCE_COLOR ?? ""));
+  /** Whether progress is drawn. */
+  readonly live: boolean;
+  #colour = !process.env.NO_COLOR && (ON_TERMINAL || /^[1-3]$/.test(process.env.FORCE_COLOR ?? ""));
   #progress = "";
+
+  constructor({ live = ON_TERMINAL } = {}) {
+    this.live = live;
+  }
 
   print(...lines: (Line | string)[]): void {
     const safe = lines

@@ -1,0 +1,37 @@
+import { copyFileSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isExportable } from "../evidence/files.ts";
+import { isPlain, type StoredRun } from "../evidence/read.ts";
+
+const TOP = ["summary.json", "run.log", "report.html", "junit.xml"];
+
+function allowed({ folder, summary, runs }: StoredRun): string[][] {
+  const below = (...steps: string[]) =>
+    isPlain(folder, ...steps) && lstatSync(join(folder, ...steps)).isDirectory()
+      ? readdirSync(join(folder, ...steps))
+      : [];
+  const hosts = summary.hosts
+    .filter((host) => host !== "work")
+    .flatMap((host) => [
+      [host, "receipt.json"],
+      ...below(host).flatMap((scenario) =>
+        below(host, scenario)
+          .filter(isExportable)
+          .map((file) => [host, scenario, file]),
+      ),
+    ]);
+  const children = [...runs].flatMap(([label, child]) => allowed(child).map((steps) => ["runs", label, ...steps]));
+  return [...TOP.map((file) => [file]), ...hosts, ...children];
+}
+
+/** Copies by an allow-list, and follows no link. Gives the number of files. */
+export function exportRun(run: StoredRun, out: string): number {
+  const files = allowed(run).filter(
+    (steps) => isPlain(run.folder, ...steps) && lstatSync(join(run.folder, ...steps)).isFile(),
+  );
+  for (const steps of files) {
+    mkdirSync(dirname(join(out, ...steps)), { recursive: true });
+    copyFileSync(join(run.folder, ...steps), join(out, ...steps));
+  }
+  return files.length;
+}

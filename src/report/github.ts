@@ -1,0 +1,38 @@
+import { appendFileSync } from "node:fs";
+import { relative } from "node:path";
+import type { Problem } from "../evidence/schema.ts";
+import { toMarkdown } from "./markdown.ts";
+import type { Merged } from "./merge.ts";
+import { forAnnotation, forAnnotationProperty } from "./safe.ts";
+
+function annotation(title: string, { message, source }: Problem, workspace: string): string {
+  const place = source ? { file: relative(workspace, source.file), line: `${source.line}` } : {};
+  const properties = Object.entries({ ...place, title }).map(
+    ([key, value]) => `${key}=${forAnnotationProperty(value)}`,
+  );
+  return `::error ${properties.join(",")}::${forAnnotation(message)}\n`;
+}
+
+/** One for each scenario that made the run red. Under the other commands a failure may be the aim, so their conclusion stands for all. */
+export function annotations({ status, summaries, sections }: Merged, workspace: string): string {
+  if (status === "passed") return "";
+  const plain = summaries.every(({ command }) => command === "run" || command === "smoke");
+  const columns = plain ? sections.flatMap((section) => section.columns) : [];
+  const found = columns.flatMap(({ title, results }) =>
+    [...results.values()].flatMap(({ record: { name, error, source } }) =>
+      error ? [annotation(`${name} on ${title}`, { ...error, source: error.source ?? source }, workspace)] : [],
+    ),
+  );
+  const causes = [
+    ...columns.flatMap(({ receipts }) => receipts.map(({ error }) => error?.message)),
+    ...summaries.map(({ error, conclusion }) => error?.message ?? conclusion),
+  ];
+  return found.join("") || annotation("tuiproof", { message: causes.find(Boolean) ?? status }, workspace);
+}
+
+export function tellGithub(merged: Merged): void {
+  const { GITHUB_ACTIONS, GITHUB_WORKSPACE = process.cwd(), GITHUB_STEP_SUMMARY } = process.env;
+  if (GITHUB_ACTIONS !== "true") return;
+  process.stdout.write(annotations(merged, GITHUB_WORKSPACE));
+  if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, toMarkdown(merged));
+}

@@ -1,0 +1,125 @@
+import { join } from "node:path";
+import { everyRun, type StoredRun } from "../evidence/read.ts";
+import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
+import { type Outcome, worst } from "../evidence/status.ts";
+
+export interface Result {
+  record: ScenarioRecord;
+  /** The run directory that holds its evidence. */
+  run: string;
+  receipt: Receipt;
+}
+
+/** One host in a grid. Shards of the same host share a column. */
+export interface Column {
+  title: string;
+  receipts: Receipt[];
+  results: Map<string, Result>;
+}
+
+/** One grid of scenarios against hosts. */
+export interface Section {
+  /** The label of a run under `runs/`; empty for the runs themselves. */
+  label: string;
+  columns: Column[];
+  /** Failures first. */
+  scenarios: string[];
+}
+
+export interface Merged {
+  status: Outcome;
+  summaries: Summary[];
+  sections: Section[];
+  /** What keeps the runs from being a whole result. */
+  gaps: string[];
+}
+
+const RANK = ["error", "failed", "not-run", "passed", "skipped"];
+
+export const evidenceOf = ({ run, receipt, record }: Result) => join(run, receipt.host.name, record.name);
+
+function sectionOf(label: string, runs: StoredRun[]): Section {
+  const columns: Column[] = [];
+  for (const run of runs) {
+    for (const receipt of run.receipts) {
+      const { name, version, pin } = receipt.host;
+      const base = [name, version ?? pin, run.summary.command === "control" && "(control)"].filter(Boolean).join(" ");
+      const planned = receipt.scenarios.filter(({ status }) => status !== "skipped");
+      const alike = columns.filter(({ title }) => title === base || title.startsWith(`${base} (`));
+      // The same scenario twice is a matrix over something else, and neither result may hide the other.
+      let column = alike.find(
+        ({ receipts, results }) =>
+          receipts[0]?.platform === receipt.platform && !planned.some((record) => results.has(record.name)),
+      );
+      if (!column) {
+        column = {
+          title: alike.length ? `${base} (${receipt.platform}, ${alike.length + 1})` : base,
+          receipts: [],
+          results: new Map(),
+        };
+        columns.push(column);
+      }
+      column.receipts.push(receipt);
+      for (const record of receipt.scenarios) column.results.set(record.name, { record, receipt, run: run.folder });
+    }
+  }
+  const rank = (name: string) =>
+    Math.min(...columns.map(({ results }) => RANK.indexOf(results.get(name)?.record.status ?? "skipped")));
+  const scenarios = [...new Set(columns.flatMap(({ results }) => [...results.keys()]))].sort(
+    (a, b) => rank(a) - rank(b),
+  );
+  return { label, columns, scenarios };
+}
+
+function missingResults({ folder, summary, receipts }: StoredRun): string[] {
+  const unfinished = /^(running|interrupted)$/.test(summary.status)
+    ? [`${folder} did not finish: it is ${summary.status}.`]
+    : [];
+  const ended = (host: string, scenario: string) =>
+    receipts.some(
+      (receipt) =>
+        receipt.host.name === host &&
+        receipt.scenarios.some(({ name, status }) => name === scenario && status !== "not-run"),
+    );
+  const planned = summary.hosts.length ? summary.planned : [];
+  return [
+    ...unfinished,
+    ...planned
+      .filter(({ host, scenario }) => !ended(host, scenario))
+      .map(({ host, scenario }) => `${scenario} on ${host} was planned and has no result.`),
+  ];
+}
+
+function missingShards(runs: StoredRun[]): string[] {
+  const sharded = runs.filter(({ summary }) => summary.shard);
+  const families = Map.groupBy(
+    sharded,
+    ({ summary, receipts }) => `${summary.shard?.total} ${summary.hosts} ${receipts[0]?.platform}`,
+  );
+  return [...families.values()].flatMap((family) => {
+    const { shard, hosts } = (family[0] as StoredRun).summary;
+    const indexes = Array.from({ length: Math.min(shard?.total ?? 0, 1000) }, (_, index) => index + 1);
+    const absent = indexes.filter((index) => !family.some(({ summary }) => summary.shard?.index === index));
+    return absent.map((index) => `Shard ${index}/${shard?.total} of ${hosts.join(", ")} is missing.`);
+  });
+}
+
+/** `whole` is false for a run's own report: one shard knows that it is not all of them. */
+export function merge(runs: StoredRun[], whole = true): Merged {
+  const gaps = [
+    ...runs.flatMap(everyRun).flatMap((run) => run.gaps),
+    ...runs.flatMap(missingResults),
+    ...(whole ? missingShards(runs) : []),
+  ];
+  const children = runs.flatMap((run) => [...run.runs].map(([label, child]) => sectionOf(label, [child])));
+  // A control's receipts say failed when all is well; any other run's must agree with its summary.
+  const statuses = runs.flatMap(({ summary, receipts }) =>
+    [summary, ...(summary.command === "control" ? [] : receipts)].map(({ status }) => status),
+  );
+  return {
+    status: gaps.length && (whole || worst(statuses) === "passed") ? "error" : worst(statuses),
+    summaries: runs.map(({ summary }) => summary),
+    sections: [sectionOf("", runs), ...children].filter(({ columns }) => columns.length),
+    gaps,
+  };
+}
