@@ -68,7 +68,7 @@ export interface App {
   /** Makes one raw write to the PTY. */
   write(bytes: string | Uint8Array): Promise<void>;
   /** Puts the text in the prompt, sees it there, sends Enter once, and sees the prompt let go of it. */
-  submit(text?: string): Promise<void>;
+  submit(text?: string, options?: { timeoutMs?: number }): Promise<void>;
   /** Runs a command of the palette, once it is seen selected. */
   command(title: string): Promise<void>;
   resize(cols: number, rows: number): Promise<void>;

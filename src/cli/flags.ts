@@ -49,8 +49,8 @@ export const withJobs = (command: Command) =>
     1,
   );
 
-export const runsScenarios = (command: Command) =>
+export const runsScenarios = (command: Command, defaultHosts = "all") =>
   withJobs(startsHosts(command))
-    .argument("[hosts...]", "names from the config; by default all")
+    .argument("[hosts...]", `names from the config; by default ${defaultHosts}`)
     .option("--grep <pattern>", "only scenarios whose name matches", pattern)
     .addOption(new Option("--settle <how>", "how checkpoints settle").choices(["fence", "window"]));

@@ -12,9 +12,9 @@ import type { Invocation } from "../run/command.ts";
 import type { CommonFlags } from "./flags.ts";
 import { watchSignals } from "./signals.ts";
 
-function rerunner({ file }: Settings, flags: CommonFlags): Rerun {
+function rerunner({ file }: Settings, flags: CommonFlags & { rerunnable: boolean }): Rerun {
   return (host, scenario, withoutPlugin) => {
-    if (!file) return undefined;
+    if (!file || !flags.rerunnable) return undefined;
     const words = ["npx", "tuiproof", "run", host, "--grep", `^${scenario.replaceAll(".", "\\.")}$`];
     if (file !== findConfig()) words.push("--config", relative(process.cwd(), file));
     if (flags.settle) words.push("--settle", flags.settle);
@@ -34,7 +34,7 @@ export async function invoke(
   const settings = { ...loaded, shared: { ...loaded.shared, settle: flags.settle ?? loaded.shared.settle } };
   const hosts = selectHosts(settings.hosts, hostNames);
   const output = new Output();
-  using report = new ConsoleReport(output, rerunner(settings, flags));
+  using report = new ConsoleReport(output, rerunner(settings, { ...flags, rerunnable: !given }));
   let folder = "";
   const summary = await work({
     ...watchSignals(),
@@ -51,7 +51,7 @@ export async function invoke(
     },
   });
   try {
-    await (await import("../report/publish.ts")).publishRun(folder);
+    (await import("../report/publish.ts")).publishRun(folder);
   } catch (error) {
     output.print({ text: `The reports could not be written: ${messageOf(error)}`, tone: "red" });
     if (summary.status === "interrupted") return summary.exitCode ?? EXIT_CODES.error;

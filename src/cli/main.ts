@@ -4,10 +4,31 @@ import { errorCode, Failure, Fault, Interrupted } from "../base/errors.ts";
 import { EXIT_CODES } from "../evidence/status.ts";
 import { forConsole } from "../report/safe.ts";
 import { provideSelf } from "../scenario/self.ts";
+import { addBisect } from "./bisect.ts";
+import { addCompare } from "./compare.ts";
 import { addControl } from "./control.ts";
+import { addExport } from "./export.ts";
+import { addHosts } from "./hosts.ts";
+import { addInit } from "./init.ts";
+import { addMutate } from "./mutate.ts";
+import { addOpen } from "./open.ts";
+import { addReport } from "./report.ts";
 import { addRun } from "./run.ts";
+import { addSmoke } from "./smoke.ts";
 
-const COMMANDS = [addRun, addControl];
+const COMMANDS = [
+  addRun,
+  addControl,
+  addSmoke,
+  addInit,
+  addOpen,
+  addCompare,
+  addMutate,
+  addBisect,
+  addReport,
+  addExport,
+  addHosts,
+];
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode && EXIT_CODES.error;

@@ -4,8 +4,16 @@ const PARENT_VARIABLE = "TUIPROOF_PARENT_PID";
 /** A Ctrl+C also arrives by way of each package manager above us. */
 const ECHO_MS = 50;
 
+type Signals = { signal: AbortSignal; hurry: AbortSignal };
+let watching: Signals | undefined;
+
 /** `signal` aborts on the first signal and `hurry` on the second. Both abort if `bin/tuiproof.js` dies. */
-export function watchSignals(): { signal: AbortSignal; hurry: AbortSignal } {
+export function watchSignals(): Signals {
+  watching ??= watch();
+  return watching;
+}
+
+function watch(): Signals {
   const [first, second] = [new AbortController(), new AbortController()];
   let firstAt = 0;
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Exit } from "../../types/screen.js";
 import { Fault } from "../base/errors.ts";
-import { until } from "../base/time.ts";
+import { until, within } from "../base/time.ts";
 import { BUN, QUIET_BUN } from "./bun.ts";
 import { Channel, type Order, type Program, type Report } from "./channel.ts";
 import { Scratch } from "./scratch.ts";
@@ -32,6 +32,7 @@ export class Owned implements AsyncDisposable {
   #supervisorPid: number | undefined;
   #child: ProcessInfo | undefined;
   #exit = Promise.withResolvers<Exit>();
+  #started = Promise.withResolvers<void>();
   #ending: Promise<void> | undefined;
 
   constructor(program: Program | ((scratch: string) => Program)) {
@@ -57,8 +58,10 @@ export class Owned implements AsyncDisposable {
     if (report.type === "ready") {
       this.#watch(report.pid);
       if (!this.#ending) this.#channel.send({ type: "start", program, scratch: Scratch.all() });
-    } else if (report.type === "started") this.#child = this.#tree?.scan().find(({ pid }) => pid === report.pid);
-    else if (report.type === "exited") this.#exit.resolve(report.exit);
+    } else if (report.type === "started") {
+      this.#child = this.#tree?.scan().find(({ pid }) => pid === report.pid);
+      this.#started.resolve();
+    } else if (report.type === "exited") this.#exit.resolve(report.exit);
     else this.#exit.reject(new Fault(`Cannot start ${program.command[0]}: ${report.message}`));
   }
 
@@ -86,12 +89,26 @@ export class Owned implements AsyncDisposable {
 
   strays = (): Stray[] => this.descendants().map(({ pid }) => ({ pid, command: commandOf(pid) }));
 
-  children = () => this.descendants().filter(({ ppid }) => ppid === this.#child?.pid);
+  /** The program's own children. A program can be at work before the supervisor's word of its start has come. */
+  async children(): Promise<ProcessInfo[]> {
+    await Promise.race([this.#started.promise, this.exited]);
+    return this.descendants().filter(({ ppid }) => ppid === this.#child?.pid);
+  }
 
   /** Gives false if the program has not started yet. */
   signal(name: string): boolean {
     if (this.#child) signalProcess(this.#child, name);
     return this.#child !== undefined;
+  }
+
+  /** Signals the program, and says whether it exited in time. */
+  askToStop(signal: string, ms: number, hurry?: AbortSignal): Promise<boolean> {
+    this.descendants();
+    this.signal(signal);
+    return within(ms, this.exited, () => new Error(), hurry).then(
+      () => true,
+      () => false,
+    );
   }
 
   /** Kills the whole tree and verifies that it is gone. Every call gives the first call's result. */

@@ -1,5 +1,5 @@
 import { Fault } from "../base/errors.ts";
-import { until, within } from "../base/time.ts";
+import { within } from "../base/time.ts";
 import { describeExit, type Owned, type Stray } from "./owned.ts";
 
 /** Starts a server, and waits for the first line that it prints. Its input stays open for as long as it is owned. */
@@ -28,15 +28,7 @@ export async function serve(owned: Owned, what: string, timeoutMs: number, signa
 
 /** Asks a server to stop, then ends its tree. Gives what it had left behind. */
 export async function stopServer(server: Owned, cleanupMs: number, hurry: AbortSignal): Promise<Stray[]> {
-  server.descendants();
-  server.signal("SIGTERM");
-  let exited = false;
-  server.exited
-    .finally(() => {
-      exited = true;
-    })
-    .catch(() => {});
-  await until(() => exited || hurry.aborted, cleanupMs * 0.3);
+  const exited = await server.askToStop("SIGTERM", cleanupMs * 0.3, hurry);
   const strays = exited ? server.strays() : [];
   await server.end(cleanupMs / 2);
   return strays;

@@ -5,7 +5,7 @@ import type { Summary } from "../evidence/schema.ts";
 import { makeRunFolder } from "../sandbox/location.ts";
 import { Preparation } from "../session/preparation.ts";
 import { type Conclusion, RunDirectory } from "./directory.ts";
-import type { Emit } from "./events.ts";
+import { type Emit, listenersOf } from "./events.ts";
 
 /** What every command that starts hosts is given. */
 export interface Invocation {
@@ -44,8 +44,7 @@ export async function conduct(
     using preparation = new Preparation(settings, {
       signal,
       storeFolder: invocation.cache ? undefined : join(top.work, "store"),
-      warn: (message) => emit({ type: "warning", message }),
-      progress: (what, bytes, total) => emit({ type: "download", what, bytes, total }),
+      ...listenersOf(emit),
     });
     return await work({ ...invocation, preparation, top });
   };

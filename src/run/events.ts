@@ -21,3 +21,9 @@ export type RunEvent =
   | { type: "end"; folder: string; label: string | undefined; summary: Summary; receipts: Receipt[] };
 
 export type Emit = (event: RunEvent) => void;
+
+/** Turns what happens while hosts and plugins are prepared into events. */
+export const listenersOf = (emit: Emit) => ({
+  warn: (message: string) => emit({ type: "warning", message }),
+  progress: (what: string, bytes: number, total: number) => emit({ type: "download", what, bytes, total }),
+});

@@ -34,7 +34,8 @@ export class HostApp implements App {
   paste = (text: string) => this.#execution.input(call("paste", text), () => this.#input.paste(text));
   write = (bytes: string | Uint8Array) =>
     this.#execution.input(call("write", bytes), () => this.#input.write(bytes), "raw");
-  submit = (text?: string) => this.#execution.input(call("submit", text), () => submit(this.#execution, text));
+  submit = (text?: string, { timeoutMs }: { timeoutMs?: number } = {}) =>
+    this.#execution.input(call("submit", text), () => submit(this.#execution, text, timeoutMs));
   command = (title: string) => this.#execution.input(call("command", title), () => runCommand(this.#execution, title));
   focus = () => this.#execution.input("focus()", () => this.#input.setFocus(true));
   blur = () => this.#execution.input("blur()", () => this.#input.setFocus(false));

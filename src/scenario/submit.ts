@@ -34,11 +34,11 @@ function refusal(seen: Seen, stage: string, enter: string): Failure {
 }
 
 /** Judges by the prompt alone: activity elsewhere on the screen proves nothing. */
-export async function submit(execution: Execution, text: string | undefined): Promise<void> {
+export async function submit(execution: Execution, text: string | undefined, timeoutMs?: number): Promise<void> {
   const { host } = execution.setup.plan;
   const { input, terminal } = execution.session.running;
   if (!host.parts?.prompt) execution.lacks("prompt to submit from");
-  const see = (wanted: (seen: Seen) => boolean, timeoutMs?: number) =>
+  const see = (wanted: (seen: Seen) => boolean) =>
     observe(
       execution,
       (screen) => {

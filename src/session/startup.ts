@@ -14,7 +14,7 @@ import type { Terminal } from "../terminal/terminal.ts";
 import type { SessionPlan } from "./plan.ts";
 import type { Stage } from "./stage.ts";
 
-const POLL_MS = 15;
+const POLL_MS = 40;
 const PRESS_AGAIN_MS = 1000;
 
 interface Startup {

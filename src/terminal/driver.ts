@@ -4,7 +4,7 @@ import { type Session, TerminalControl, TerminalControlError } from "@kitlangton
 import type { Exit, Viewport } from "../../types/screen.js";
 import { Fault, messageOf } from "../base/errors.ts";
 import { shellWord } from "../base/text.ts";
-import { within } from "../base/time.ts";
+import { abortable, within } from "../base/time.ts";
 import type { Program } from "../process/channel.ts";
 import { describeExit, Owned } from "../process/owned.ts";
 import { signalName } from "./signal-names.ts";
@@ -50,7 +50,7 @@ export class Driver {
     });
     const stalled = () => new DriverStalled(`The driver did not answer ${what} within ${ms} ms.`);
     try {
-      return await within(ms, answer, stalled, AbortSignal.any([this.#fault.signal, ...(signal ? [signal] : [])]));
+      return await within(ms, abortable(answer, signal), stalled, this.#fault.signal);
     } catch (error) {
       // Requests are served one at a time, so nothing can follow one that was given up.
       if (!(error instanceof DriverRefused)) this.#fault.abort(error);

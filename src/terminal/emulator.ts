@@ -31,7 +31,8 @@ export class Emulator implements Disposable {
   /** The recording's time of the last thing that was fed. */
   clockMs = 0;
   #terminal: Terminal;
-  #screen: Screen | undefined;
+  /** What was read since the output last changed. */
+  #cache: { screen?: Screen; text?: string } = {};
   /** xterm's own decoder loses a character that is cut after a 0x80 byte. */
   #decoder = new TextDecoder();
 
@@ -50,7 +51,7 @@ export class Emulator implements Disposable {
 
   async write(bytes: Uint8Array): Promise<void> {
     await new Promise<void>((done) => this.#terminal.write(this.#decoder.decode(bytes, { stream: true }), done));
-    this.#screen = undefined;
+    this.#cache = {};
   }
 
   async feed(entries: Entry[]): Promise<void> {
@@ -64,7 +65,7 @@ export class Emulator implements Disposable {
       else if (entry.type === "header" || entry.type === "resize") {
         await flush();
         this.#terminal.resize(entry.cols, entry.rows);
-        this.#screen = undefined;
+        this.#cache = {};
       }
       if ("at_ms" in entry) this.clockMs = Math.max(this.clockMs, entry.at_ms);
     }
@@ -73,8 +74,8 @@ export class Emulator implements Disposable {
 
   /** The same object until the output changes. */
   get screen(): Screen {
-    this.#screen ??= this.#read();
-    return this.#screen;
+    this.#cache.screen ??= this.#read();
+    return this.#cache.screen;
   }
 
   #read(): Screen {
@@ -102,6 +103,11 @@ export class Emulator implements Disposable {
 
   /** The scrollback and the screen, with wrapped rows joined again. */
   get text(): string {
+    this.#cache.text ??= this.#readText();
+    return this.#cache.text;
+  }
+
+  #readText(): string {
     const buffer = this.#terminal.buffer.active;
     let text = "";
     for (let row = 0; row < buffer.length; row++) {

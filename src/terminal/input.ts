@@ -57,20 +57,25 @@ export class Input {
     return this.#options.settle === "fence" && this.#fence !== undefined;
   }
 
-  /** Sends bytes that ask for an answer, and waits for it. Gives false if the fence ends first. */
-  #ask(bytes?: string): Promise<boolean> {
+  /** Sends a fence, in one write with what goes before it, and waits for the answer. Gives false if the fence ends first. */
+  #ask(before: Uint8Array = new Uint8Array(), request?: string): Promise<boolean> {
     const asked = this.#fencing.then(async () => {
       const terminal = this.#terminal;
       const { stepMs, signal } = this.#options;
       const fence = this.#fence;
-      if (!fence) return false;
+      if (!fence) {
+        await terminal.write(before);
+        return false;
+      }
       const answered = () => fence.answered(terminal.emulator.watcher);
-      const before = answered();
+      const earlier = answered();
+      await terminal
+        .write(Buffer.concat([before, Buffer.from(request ?? fence.request(this.#focused))]))
+        .catch((error) => {
+          if (before.length || !terminal.exit) throw error;
+        });
       const deadline = performance.now() + stepMs;
-      await terminal.write(Buffer.from(bytes ?? fence.request(this.#focused))).catch((error) => {
-        if (!terminal.exit) throw error;
-      });
-      for (await terminal.sync(); answered() === before; await terminal.sync()) {
+      for (await terminal.sync(); answered() === earlier; await terminal.sync()) {
         if (!this.#fence) return false;
         if (performance.now() > deadline) {
           await terminal.assertAlive();
@@ -123,8 +128,11 @@ export class Input {
 
   /** One key or mouse event, kept apart from the next by a fence. */
   async #press(bytes: Uint8Array): Promise<void> {
-    await this.#send(bytes);
-    if (this.fenced && (await this.#ask())) this.#pending = { readAt: performance.now() };
+    const together = this.fenced && !endsOpen(Buffer.from(bytes.subarray(-2)).toString("latin1"));
+    if (!together) await this.#send(bytes);
+    this.#options.signal.throwIfAborted();
+    const read = this.fenced && (await this.#ask(together ? bytes : undefined));
+    this.#pending = { readAt: read ? performance.now() : undefined };
   }
 
   async keys(notation: string): Promise<void> {
@@ -165,7 +173,7 @@ export class Input {
     const bytes = focused ? "\x1b[I" : "\x1b[O";
     this.#focused = focused;
     // A host answers a regained focus as it does a fence, and that answer must not pass for the next fence's.
-    if (regained && this.#fence) await this.#ask(bytes);
+    if (regained && this.#fence) await this.#ask(undefined, bytes);
     else await this.#send(Buffer.from(bytes));
     this.disturb();
   }

@@ -1,6 +1,6 @@
 import type { Exit, Viewport } from "../../types/screen.js";
-import { Failure, messageOf } from "../base/errors.ts";
-import { sleep, until } from "../base/time.ts";
+import { Failure, Fault, messageOf } from "../base/errors.ts";
+import { sleep, until, within } from "../base/time.ts";
 import { describeExit, type Stray } from "../process/owned.ts";
 import { type ProcessInfo, refresh, signalProcess } from "../process/table.ts";
 import { Driver, type DriverLaunch, DriverStalled } from "./driver.ts";
@@ -42,6 +42,7 @@ export class Terminal {
   #host: ProcessInfo | undefined;
   #reading: Promise<void> = Promise.resolve();
   #unreadInput = 0;
+  #syncedAt = 0;
   #ending: Promise<Ending> | undefined;
 
   constructor(options: TerminalOptions) {
@@ -58,7 +59,8 @@ export class Terminal {
 
   async launch(launch: Omit<DriverLaunch, "viewport">, ms: number, signal: AbortSignal): Promise<void> {
     await this.#driver.launch({ ...launch, viewport: this.#options.viewport }, ms, signal);
-    [this.#host] = this.#driver.owned.children();
+    const late = () => new Fault(`The driver's supervisor did not report within ${ms} ms.`);
+    [this.#host] = await within(ms, this.#driver.owned.children(), late, signal);
     this.#reader = new RecordingReader(launch.recording);
     void this.#follow();
   }
@@ -67,7 +69,7 @@ export class Terminal {
   async #follow(): Promise<void> {
     try {
       while (!this.#ending) {
-        await this.sync();
+        if (performance.now() - this.#syncedAt >= BACKGROUND_MS) await this.sync();
         await sleep(BACKGROUND_MS);
       }
     } catch (error) {
@@ -82,6 +84,7 @@ export class Terminal {
     });
     await this.#read();
     this.exit ??= exit;
+    this.#syncedAt = performance.now();
   }
 
   #read(): Promise<void> {

@@ -9,6 +9,8 @@ const RESERVED =
   /^((enabled|disabled)_providers|providers?|plugins?|autoupdate|update|(auto)?share|server|(small_)?model)$/;
 
 export const ENV = {
+  // No provider of the built-in catalogue is enabled, and reading it takes a fifth of the boot.
+  OPENCODE_MODELS_PATH: join(import.meta.dir, "empty-catalogue.json"),
   OPENCODE_DISABLE_AUTOUPDATE: "1",
   OPENCODE_DISABLE_MODELS_FETCH: "1",
   OPENCODE_DISABLE_LSP_DOWNLOAD: "1",

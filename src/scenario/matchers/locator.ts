@@ -99,7 +99,8 @@ export function locatorMatchers(subject: Subject, locator: ScreenLocator, negate
   /** A locator without exactly one match fails, whether or not the matcher is negated. */
   const onOne = (judge: Judge) => (screen: Screen) => {
     const found = locator.findOne(screen);
-    if ("problem" in found) return { pass: false, received: null, note: found.problem };
+    if ("problem" in found)
+      return { pass: false, received: null, note: found.problem.replace(locator.description, "It") };
     const observation = judge(screen, found.area);
     return { ...observation, pass: observation.pass !== negated };
   };

@@ -1,0 +1,49 @@
+// What the registry has of a host. Only `hosts update`, `smoke --host` and `bisect` ask: a run never does.
+import { compare, maxSatisfying, prerelease, valid, validRange } from "semver";
+import { Fault } from "../base/errors.ts";
+import { isExact, type Pin } from "../config/host-entry.ts";
+import type { Locked } from "../config/lockfile.ts";
+import type { HostKind } from "../hosts/kind.ts";
+import { currentPlatform, PLATFORMS } from "../provision/platform.ts";
+import type { Registry } from "../provision/registry.ts";
+import type { Source } from "../provision/store.ts";
+
+/** Oldest first, without pre-releases. */
+export async function releasesOf(kind: HostKind, registry: Registry): Promise<string[]> {
+  const packuments = await registry.existing(kind.packages(currentPlatform()));
+  const versions = new Set(packuments.flatMap((packument) => Object.keys(packument.versions)));
+  return [...versions].filter((version) => valid(version) && !prerelease(version)).sort(compare);
+}
+
+/** A tag gives the highest version that carries it, since a host's generations are packages of their own. */
+export async function resolveRange({ kind, wanted, spec }: Pin, registry: Registry): Promise<string> {
+  if (isExact(wanted)) return wanted;
+  const packuments = await registry.existing(kind.packages(currentPlatform()));
+  const tagged = packuments.flatMap((packument) => valid(packument["dist-tags"][wanted]) ?? []).sort(compare);
+  const version = validRange(wanted)
+    ? maxSatisfying(
+        packuments.flatMap(({ versions }) => Object.keys(versions)),
+        wanted,
+      )
+    : tagged.at(-1);
+  if (!version) throw new Fault(`The registry has no release for ${spec} on ${currentPlatform()}.`);
+  return version;
+}
+
+/** The version, with the digest of each source that has it, by platform. */
+export async function lockPin(pin: Pin, registry: Registry): Promise<Locked> {
+  const version = await resolveRange(pin, registry);
+  const withDigest = async (source: Source): Promise<Source[]> => {
+    if (source.integrity || !("package" in source)) return [source];
+    const [packument] = await registry.existing([source.package]);
+    const integrity = packument?.versions[version]?.dist.integrity;
+    return integrity ? [{ ...source, integrity }] : [];
+  };
+  const platforms = await Promise.all(
+    PLATFORMS.map(
+      async (platform) =>
+        [platform, (await Promise.all(pin.kind.sources(version, platform).map(withDigest))).flat()] as const,
+    ),
+  );
+  return { spec: pin.spec, version, platforms: Object.fromEntries(platforms.filter(([, sources]) => sources.length)) };
+}

@@ -1,0 +1,7 @@
+// The scenario of `tuiproof smoke`. That the plugin is installed and active is checked before any body starts.
+import { expect, scenario } from "../index.ts";
+
+scenario("smoke", async (app) => {
+  await app.type("tuiproof smoke");
+  await expect(app.prompt, "takes-keys").toContainText("tuiproof smoke");
+});
