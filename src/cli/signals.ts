@@ -1,4 +1,6 @@
 import { Interrupted } from "../base/errors.ts";
+import { Stop } from "../base/stop.ts";
+import { lookUp } from "../process/table.ts";
 
 const PARENT_VARIABLE = "TUIPROOF_PARENT_PID";
 /** A Ctrl+C also arrives by way of each package manager above us. */
@@ -14,7 +16,7 @@ export function watchSignals(): Signals {
 }
 
 function watch(): Signals {
-  const [first, second] = [new AbortController(), new AbortController()];
+  const [first, second] = [new Stop(), new Stop()];
   let firstAt = 0;
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.on(name, () => {
@@ -27,11 +29,12 @@ function watch(): Signals {
   const parent = Number(process.env[PARENT_VARIABLE]);
   delete process.env[PARENT_VARIABLE];
   if (parent) {
+    // Bun reads process.ppid only once.
     setInterval(() => {
-      if (process.ppid === parent) return;
+      if (lookUp(process.pid)?.ppid === parent) return;
       first.abort(new Interrupted("SIGKILL"));
       second.abort(first.signal.reason);
-    }, 100).unref();
+    }, 250).unref();
   }
   return { signal: first.signal, hurry: second.signal };
 }

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
-import { text } from "node:stream/consumers";
 import type { Model, ModelRequest } from "../../types/model.js";
 import { Failure, messageOf } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
@@ -10,6 +9,17 @@ import { Completion, errorBody, parseRequest } from "./wire.ts";
 
 const SIDE_ANSWER = "Scripted session";
 const JSON_TYPE = { "content-type": "application/json" };
+
+async function readBody(incoming: IncomingMessage): Promise<string> {
+  // Once Bun has destroyed a request that was read to its end, it no longer reports that the client hung up.
+  Reflect.get(incoming, "_readableState").autoDestroy = false;
+  const chunks: Buffer[] = [];
+  await once(
+    incoming.on("data", (chunk) => chunks.push(chunk)),
+    "end",
+  );
+  return Buffer.concat(chunks).toString();
+}
 
 export interface ModelOptions extends ReplyContext {
   isTurn(request: ModelRequest): boolean;
@@ -54,12 +64,14 @@ export class ScriptedModel implements Model, Disposable {
   }
 
   async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    // A client silently sends a request again when a connection that it reused breaks, and would take the next reply.
+    response.setHeader("connection", "close");
     const refuse = (status: number, message: string) =>
       void response.writeHead(status, JSON_TYPE).end(errorBody(message));
     if (incoming.method !== "POST" || !incoming.url?.endsWith("/chat/completions")) {
       return refuse(404, "The scripted model serves POST /v1/chat/completions.");
     }
-    const body = await text(incoming);
+    const body = await readBody(incoming);
     let request: ModelRequest;
     try {
       request = parseRequest(body);

@@ -1,6 +1,7 @@
 import type { Exit } from "../../types/screen.js";
 import { Fault } from "../base/errors.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
+import { Stop } from "../base/stop.ts";
 import { within } from "../base/time.ts";
 import type { Program } from "./channel.ts";
 import { Owned } from "./owned.ts";
@@ -31,7 +32,7 @@ export async function run(options: RunOptions): Promise<RunResult> {
   const { command, cwd, env, what, timeoutMs, signal, maxBytes = LIMITS.log } = options;
   signal.throwIfAborted();
   const owned = new Owned({ command, cwd, env });
-  const flood = new AbortController();
+  const flood = new Stop();
   const stdout: Uint8Array[] = [];
   const output: Uint8Array[] = [];
   let size = 0;

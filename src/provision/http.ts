@@ -1,6 +1,7 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { Fault, messageOf } from "../base/errors.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
+import { Stop } from "../base/stop.ts";
 import { within } from "../base/time.ts";
 import { withoutUserInfo } from "../sandbox/environment.ts";
 import type { Network } from "../sandbox/network.ts";
@@ -35,7 +36,7 @@ async function stream(
 ) {
   const url = withoutUserInfo(address);
   const { timeoutMs, stallMs, signal } = context;
-  const request = new AbortController();
+  const request = new Stop();
   const deadline = performance.now() + timeoutMs;
   const waitMs = () => Math.min(stallMs, deadline - performance.now());
   const tooLarge = () => new Fault(`${url} is past the limit of ${formatBytes(LIMITS.archive)} on an archive.`);

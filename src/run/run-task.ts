@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Fault, messageOf } from "../base/errors.ts";
 import { writeAtomic } from "../base/files.ts";
+import { Stop } from "../base/stop.ts";
 import { msSince } from "../base/time.ts";
 import { timeoutsOf } from "../config/options.ts";
 import { FILES, writeFailure } from "../evidence/files.ts";
@@ -62,7 +63,7 @@ export async function runTask(
   } catch (error) {
     throw new Fault(`Cannot write ${job.evidence}: ${messageOf(error)}`);
   }
-  const force = new AbortController();
+  const force = new Stop();
   let askPolitely = () => false;
   const interrupt = () => {
     if (askPolitely()) setTimeout(() => force.abort(signal.reason), cleanupMs + SLACK_MS).unref();

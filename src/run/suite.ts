@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { PluginConfig } from "../../types/config.js";
 import { remove } from "../base/files.ts";
+import { Stop } from "../base/stop.ts";
 import type { HostEntry } from "../config/host-entry.ts";
 import { blankRecord } from "../evidence/journal.ts";
 import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
@@ -106,7 +107,7 @@ function close(receipt: Receipt): void {
 export async function runSuite(command: Command, directory: RunDirectory, options: SuiteOptions): Promise<SuiteResult> {
   const { settings, preparation, emit, signal, jobs } = command;
   const { hosts = command.hosts, shard = null, controlsOnly = false, plugin } = options;
-  const abandoned = new AbortController();
+  const abandoned = new Stop();
   const packing =
     typeof plugin === "function" ? plugin() : preparation.pack(plugin, AbortSignal.any([signal, abandoned.signal]));
   const pending: Promise<unknown>[] = [packing.catch(() => {})];

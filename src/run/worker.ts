@@ -1,7 +1,9 @@
 // The one test file that `bun test` is given. It imports the author's files, and lists or runs what they declare.
+
 import { afterAll, test } from "bun:test";
 import { Fault, messageOf } from "../base/errors.ts";
 import { readJson, writeJson } from "../base/files.ts";
+import { Stop } from "../base/stop.ts";
 import { collectScenarios } from "../scenario/registry.ts";
 import { provideSelf } from "../scenario/self.ts";
 import { END_MARK, JOB_VARIABLE, type Listing, type ListJob, type ScenarioJob } from "./job.ts";
@@ -13,7 +15,7 @@ const job = readJson(process.env[JOB_VARIABLE] ?? "") as ListJob | ScenarioJob;
 const declared = collectScenarios();
 const files = new Map<unknown, string>();
 /** Aborted by what the author's code must not do. */
-const misconduct = new AbortController();
+const misconduct = new Stop();
 
 process.exit = (code) => {
   misconduct.abort(new Fault(`The scenario called process.exit(${code ?? ""}).`));

@@ -1,5 +1,6 @@
 import type { Screen } from "../../types/screen.js";
 import { Fault } from "../base/errors.ts";
+import { Stop } from "../base/stop.ts";
 import { clip } from "../base/text.ts";
 import { within } from "../base/time.ts";
 import type { Journal } from "../evidence/journal.ts";
@@ -24,7 +25,7 @@ export interface ExecutionSetup {
 /** One scenario while it runs: its session, and what its steps share. */
 export class Execution {
   /** Aborted, with the reason, when the scenario cannot go on. */
-  readonly stop = new AbortController();
+  readonly stop = new Stop();
   readonly steps = new Steps();
   readonly session: Session;
   model: ScriptedModel | undefined;

@@ -4,6 +4,7 @@ import type { LaunchedApp } from "../../types/app.js";
 import type { LaunchOptions } from "../../types/config.js";
 import { Fault, messageOf } from "../base/errors.ts";
 import { remove } from "../base/files.ts";
+import { Stop } from "../base/stop.ts";
 import { selectHosts } from "../config/host-entry.ts";
 import { checkLaunchOptions } from "../config/schema.ts";
 import { loadSettings, settingsOf } from "../config/settings.ts";
@@ -21,7 +22,7 @@ export async function launch(given: LaunchOptions): Promise<LaunchedApp> {
   const settings = typeof config === "object" ? settingsOf(config, process.cwd()) : await loadSettings(config);
   const [entry] = selectHosts(settings.hosts, [host]);
   if (!entry) throw new Fault("launch() needs a host.");
-  const never = new AbortController().signal;
+  const never = new Stop().signal;
   const folder = makeRunFolder(undefined, settings.root, entry.host.configNames ?? []);
   const preparation = new Preparation(settings, {
     signal: never,

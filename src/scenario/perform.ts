@@ -1,5 +1,6 @@
 import type { ScenarioBody } from "../../types/index.js";
 import { Failure, Fault, Interrupted, messageOf } from "../base/errors.ts";
+import { Stop } from "../base/stop.ts";
 import { abortable, msSince, until } from "../base/time.ts";
 import { judge } from "../evidence/status.ts";
 import { HostApp } from "./app.ts";
@@ -31,7 +32,7 @@ async function play(execution: Execution, body: ScenarioBody): Promise<void> {
   } catch (error) {
     if (error instanceof Failure || error instanceof Fault || error instanceof Interrupted) throw error;
     execution.lastSource = sourceOf(error instanceof Error ? error.stack : "") ?? execution.lastSource;
-    throw new Failure("body", `The body threw: ${Bun.stripANSI(messageOf(error)).trim()}`);
+    throw new Failure("body", `The body threw: ${messageOf(error).trim()}`);
   } finally {
     journal.set({ bodyMs: msSince(started) });
   }
@@ -77,5 +78,5 @@ export async function perform(execution: Execution, body: ScenarioBody): Promise
     result = { status, error: { ...error, source: first?.source ?? execution.lastSource } };
   }
   clearTimeout(timer);
-  await conclude(execution, result, new AbortController().signal);
+  await conclude(execution, result, new Stop().signal);
 }

@@ -2,6 +2,7 @@ import type { HostLaunch } from "../../types/host.js";
 import type { HostSession } from "../../types/model.js";
 import type { Frames } from "../../types/screen.js";
 import { Fault, messageOf } from "../base/errors.ts";
+import type { Stop } from "../base/stop.ts";
 import type { Journal } from "../evidence/journal.ts";
 import { stopServer } from "../process/serve.ts";
 import { RESTART_GAP_MS, type Take } from "../terminal/cast.ts";
@@ -27,11 +28,11 @@ export class Session {
   readonly takes: Take[] = [];
   boot: Boot | undefined;
   #journal: Journal;
-  #stop: AbortController;
+  #stop: Stop;
   #modelUrl: string | undefined;
 
   /** `stop` ends every wait. The session aborts it too, on a fault of its own. */
-  constructor(plan: SessionPlan, journal: Journal, stop: AbortController) {
+  constructor(plan: SessionPlan, journal: Journal, stop: Stop) {
     this.plan = plan;
     this.#journal = journal;
     this.#stop = stop;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Session, TerminalControl, TerminalControlError } from "@kitlangton/terminal-control";
 import type { Exit, Viewport } from "../../types/screen.js";
 import { Fault, messageOf } from "../base/errors.ts";
+import { Stop } from "../base/stop.ts";
 import { shellWord } from "../base/text.ts";
 import { abortable, within } from "../base/time.ts";
 import type { Program } from "../process/channel.ts";
@@ -24,7 +25,7 @@ export class Driver {
   readonly owned: Owned;
   #control: TerminalControl | undefined;
   #session: Session | undefined;
-  #fault = new AbortController();
+  #fault = new Stop();
 
   constructor(executable: string) {
     this.owned = new Owned((scratch) => ({

@@ -122,8 +122,14 @@ export class Terminal {
 
   async #writeFailed(error: unknown): Promise<unknown> {
     if (this.#driver.broken) return this.#blame(error);
-    await this.sync();
+    if (this.state === "exited") await this.#learnExit();
     return this.exit ? this.#exited(this.exit) : error;
+  }
+
+  /** The driver learns how the host ended a moment after it is gone. */
+  async #learnExit(): Promise<void> {
+    const deadline = performance.now() + this.#options.stepMs;
+    for (await this.sync(); !this.exit && performance.now() < deadline; await this.sync()) await sleep(5);
   }
 
   #exited = (exit: Exit) => new Failure("host", `The host ${describeExit(exit)}.`);
@@ -147,7 +153,7 @@ export class Terminal {
     const { state } = this;
     if (state === "running") return;
     if (state === "stopped") throw new Failure("host", "The host is stopped.");
-    await this.sync();
+    await this.#learnExit();
     throw this.exit ? this.#exited(this.exit) : new Failure("host", "The host has exited.");
   }
 

@@ -30,5 +30,5 @@ export interface V2 extends Shared {
 
 /** The elements of OpenTUI that the widget draws with. */
 export namespace OpenTui.JSX {
-  type IntrinsicElements = Record<"box" | "text" | "b", Record<string, unknown>>;
+  export type IntrinsicElements = Record<"box" | "text" | "b", Record<string, unknown>>;
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createSignal } from "solid-js";
+// biome-ignore lint/correctness/noUnusedImports: tsc takes the types of JSX from OpenTui
 import type { Key, Message, OpenTui, Shared, V1, V2 } from "./host.js";
 
 const STORE = join(process.env.XDG_STATE_HOME ?? join(process.env.HOME ?? "", ".local/state"), "widget-count");

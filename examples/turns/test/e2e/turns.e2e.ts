@@ -24,6 +24,15 @@ scenario("quit-while-held", model, async (app) => {
   await expect(app.terminal, "terminal-restored").toBeRestored();
 });
 
+scenario("interrupt-stream", model, async (app) => {
+  const turn = app.model.reply().text("first half").hold().text("second half");
+  await app.submit("hello");
+  await turn.held;
+  await expect(app.screen, "streaming").toContainText("first half");
+  await app.keys("<Esc><Esc>");
+  await expect.poll(() => turn.aborted, "aborted").toBe(true);
+});
+
 scenario("submit-during-turn", model, async (app) => {
   const turn = app.model.reply().text("working").hold();
   app.model.reply().text("got the follow-up");

@@ -1,0 +1,14 @@
+// Writes the JSON Schemas of the receipt and the summary from the code.
+import { join } from "node:path";
+import { z } from "zod";
+import { writeJson } from "../src/base/files.ts";
+import { Receipt, Summary } from "../src/evidence/schema.ts";
+import { ROOT } from "./cli.ts";
+
+/** As input, so that a field added by a later release is no violation. */
+export const jsonSchemas = () => ({
+  "schemas/receipt.schema.json": z.toJSONSchema(Receipt, { io: "input" }),
+  "schemas/summary.schema.json": z.toJSONSchema(Summary, { io: "input" }),
+});
+
+if (import.meta.main) for (const [file, schema] of Object.entries(jsonSchemas())) writeJson(join(ROOT, file), schema);

@@ -1,0 +1,76 @@
+import { expect, test } from "bun:test";
+import { join } from "node:path";
+import { cleanUpAfterAll, FIXTURES, Project, run, write } from "../support/project.ts";
+
+cleanUpAfterAll();
+
+const fixture = (name) => join(FIXTURES, "load-failures", name);
+
+function smoke(plugin, ...args) {
+  const project = new Project({ real: true });
+  return project.run(["smoke", plugin, ...args], { cwd: project.base });
+}
+
+function expectDiagnosis(result, host, message) {
+  expect(result.record(host).error, result.output).toMatchObject({
+    kind: "load",
+    message: expect.stringMatching(message),
+  });
+}
+
+test.concurrent.each([
+  ["no-tui-export", /has no "\.\/tui" in "exports"/],
+  ["entry-not-packed", /export names tui.js, which exists in the source but was not packed/],
+  ["import-not-packed", /tui.js imports helper.js, which exists in the source but was not packed/],
+  ["throws-at-import", /threw while it was imported.*\n.*boom at import/],
+  ["throws-in-setup", /threw in set-up.*\n.*boom in set-up/],
+  ["syntax-error", /tui.js:2 has a syntax error/],
+  ["missing-dependency", /imports is-number, which is missing from "dependencies"/],
+  ["dev-dependency", /imports is-number, which is only in devDependencies/],
+  ["peer-conflict", /peer ranges conflict.*ERESOLVE.*ajv@6.12.6/],
+  ["workspace-range", /sibling by the range "workspace:\*"/],
+])("%s is diagnosed on both hosts", async (name, message) => {
+  const result = (await smoke(fixture(name))).exits(1);
+  for (const host of ["v1", "v2"]) expectDiagnosis(result, host, message);
+});
+
+test.concurrent.each([
+  ["only-v1", "v1", "v2", /v2 needs \{ id, setup \}/],
+  ["only-v2", "v2", "v1", /v1 needs \{ id, tui \}/],
+])("%s works on its own generation alone", async (name, own, other, message) => {
+  const result = (await smoke(fixture(name))).exits(1);
+  expect(result.receipt(own).status).toBe("passed");
+  expectDiagnosis(result, other, message);
+});
+
+test.concurrent("never-finishes waits for the deadline, under run too", async () => {
+  const result = (
+    await run(
+      { real: true, config: { plugin: { path: fixture("never-finishes") }, timeouts: { startupMs: 20_000 } } },
+      ["run", "--jobs", "2"],
+    )
+  ).exits(1);
+  for (const host of ["v1", "v2"]) expectDiagnosis(result, host, /its load never finished/);
+});
+
+test.concurrent.each([
+  ["throws", ["./a.ts"], 'throw new Error("boom");', /threw while it was imported.*\n.*boom/],
+  ["lacks its file", ["./b.ts"], "export default () => {};", /names b.ts, which is not in the tarball/],
+  ["imports what is not there", ["./a.ts"], 'import "./gone.js"; export default () => {};', /imports gone.js/],
+])("a pi extension that %s is diagnosed", async (_, extensions, source, message) => {
+  const manifest = { name: "broken", version: "1.0.0", type: "module", pi: { extensions } };
+  const folder = write(new Project().base, { "plugin/package.json": JSON.stringify(manifest), "plugin/a.ts": source });
+  expectDiagnosis((await smoke(join(folder, "plugin"))).exits(1), "pi", message);
+});
+
+test.concurrent.each([
+  ["oh-my-opencode-slim@2.2.24", ["works", "works"], /works/],
+  ["pi-aliases@1.0.7", ["works"], /works/],
+  ["pi-mermaid@0.3.0", ["works"], /works/],
+  ["opencode-subagent-statusline@0.9.2", ["does-not-load", "does-not-load"], /ERESOLVE/],
+  ["@tarquinen/opencode-dcp@3.1.14", ["does-not-load", "does-not-load"], /ERESOLVE/],
+])("published: %s", async (spec, verdicts, message) => {
+  const result = await smoke(spec);
+  expect(result.summary.verdicts, result.output).toMatchObject(verdicts.map((verdict) => ({ name: spec, verdict })));
+  expect(result.output).toMatch(message);
+});

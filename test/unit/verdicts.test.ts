@@ -1,0 +1,100 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import { blankRecord } from "../../src/evidence/journal.ts";
+import { worst } from "../../src/evidence/status.ts";
+import { search } from "../../src/run/bisect.ts";
+import { compareGate, compareVerdict } from "../../src/run/compare.ts";
+import { judgeControl } from "../../src/run/control.ts";
+import { mutateText } from "../../src/run/mutate.ts";
+import { autoJobs, longestFirst } from "../../src/run/schedule.ts";
+import { select, taskKey } from "../../src/run/select.ts";
+import { SEEDED } from "../support/screens.ts";
+
+test("an error outranks a failure, and what is unknown is an error", () => {
+  expect([["passed", "skipped"], ["passed", "failed"], ["failed", "error"], ["running"]].map(worst)).toEqual([
+    "passed",
+    "failed",
+    "error",
+    "error",
+  ]);
+});
+
+test("a control is good only with providers disabled and no cleanup error", () => {
+  const checkpoints = [{ name: "at", status: "failed", received: ["x"] }];
+  const good = {
+    ...blankRecord("a"),
+    status: "failed",
+    error: { kind: "checkpoint", message: "" },
+    startupMs: 1,
+    providersDisabled: true,
+    checkpoints,
+  };
+  const outcome = (change) =>
+    judgeControl({ withoutPlugin: { failsAt: "at", received: ["x"] } }, { ...good, ...change }).outcome;
+  expect([{}, { cleanupErrors: ["left"] }, { providersDisabled: false }, { startupMs: null }].map(outcome)).toEqual([
+    "passed",
+    "error",
+    "error",
+    "error",
+  ]);
+});
+
+test("compare's gate names its reason, and never counts an error as a red", () => {
+  const gate = (each, ...verdicts) =>
+    compareGate(
+      verdicts.map((verdict) => ({ name: verdict, host: "h", verdict })),
+      "REF",
+      each,
+    );
+  expect(compareVerdict("error", "passed")).toBe("error");
+  expect(gate(false, "base-fails-fixed-passes", "both-pass").status).toBe("passed");
+  expect(gate(true, "base-fails-fixed-passes", "both-pass")).toMatchObject({
+    status: "failed",
+    conclusion: "These pass at REF too: both-pass on h.",
+  });
+  expect(gate(false, "both-pass").conclusion).toContain("No scenario fails at REF");
+  expect(gate(false, "base-fails-fixed-passes", "error").status).toBe("error");
+});
+
+test("a mutation is literal, and applies to CRLF too", () => {
+  expect(mutateText("a\r\nb.*\r\n", { find: "a\nb.*", replace: "$&" })).toBe("$&\n");
+  expect(() => mutateText("a", { name: "m", file: "f", find: "z" })).toThrow("matches 0 times");
+});
+
+test("bisection keeps the first bad release, beside only those that cannot be had", async () => {
+  const property = fc.asyncProperty(fc.array(fc.boolean(), { maxLength: 12 }), fc.nat(), async (missing, seed) => {
+    const first = seed % (missing.length + 1);
+    const suspects = await search(
+      missing.map((_, index) => `${index}`),
+      `${missing.length}`,
+      async (version) => (missing[version] ? "unavailable" : version >= first ? "bad" : "good"),
+    );
+    expect(suspects).toContain(`${first}`);
+    expect(suspects.slice(0, -1).filter((version) => !missing[version])).toEqual([]);
+  });
+  await fc.assert(property, SEEDED);
+});
+
+test("shards are complete, disjoint, and the same in any order of files", () => {
+  const names = fc.uniqueArray(fc.stringMatching(/^[a-z]{1,4}$/), { minLength: 3, maxLength: 12 });
+  const property = fc.property(names, fc.integer({ min: 1, max: 6 }), (all, total) => {
+    const keys = (list, shard) =>
+      select(
+        list.map((name) => ({ name })),
+        ["v1", "v2"],
+        { shard },
+      )
+        .planned.map(taskKey)
+        .sort();
+    const shards = (list) => Array.from({ length: total }, (_, index) => keys(list, { index: index + 1, total }));
+    expect(shards(all).flat().sort()).toEqual(keys(all, null));
+    expect(shards(all.toReversed())).toEqual(shards(all));
+  });
+  fc.assert(property, SEEDED);
+});
+
+test("jobs go by cores and memory, and the longest or unknown goes first", () => {
+  expect([autoJobs(8, 4 * 2 ** 30), autoJobs(2, 64 * 2 ** 30), autoJobs(4, 2 ** 20)]).toEqual([2, 2, 1]);
+  const tasks = ["a", "b", "c"].map((name) => ({ host: "h", scenario: { name } }));
+  expect(longestFirst(tasks, { "h/a": 1, "h/b": 9 }).map(taskKey)).toEqual(["h/c", "h/b", "h/a"]);
+});
