@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
+import { setImmediate } from "node:timers/promises";
 import type { Model, ModelRequest } from "../../types/model.js";
 import { Failure, messageOf } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
@@ -64,8 +65,6 @@ export class ScriptedModel implements Model, Disposable {
   }
 
   async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    // A client silently sends a request again when a connection that it reused breaks, and would take the next reply.
-    response.setHeader("connection", "close");
     const refuse = (status: number, message: string) =>
       void response.writeHead(status, JSON_TYPE).end(errorBody(message));
     if (incoming.method !== "POST" || !incoming.url?.endsWith("/chat/completions")) {
@@ -123,6 +122,9 @@ export class ScriptedModel implements Model, Disposable {
         return void response.writeHead(part.status, JSON_TYPE).end(errorBody(part.message));
       } else if (part.type === "disconnect") {
         reply.state = "done";
+        // A client that has seen no byte sends its request again in silence. Bun writes at the end of this tick.
+        if (!response.headersSent) await send(": the connection drops here\n\n");
+        await setImmediate();
         return void socket.destroy();
       } else await send(completion.add(part));
       if (reply.aborted) return;

@@ -84,7 +84,9 @@ export class Owned implements AsyncDisposable {
   descendants(): ProcessInfo[] {
     if (portable) this.#channel.send({ type: "scan" });
     const ours = [this.#supervisorPid, this.#child?.pid];
-    return (this.#tree?.scan() ?? []).filter(({ pid, state }) => state !== "zombie" && !ours.includes(pid));
+    // With no orphans to adopt, the supervisor's only other child is its own `ps`.
+    const isOurs = ({ pid, ppid }: ProcessInfo) => ours.includes(pid) || (portable && ppid === this.#supervisorPid);
+    return (this.#tree?.scan() ?? []).filter((info) => info.state !== "zombie" && !isOurs(info));
   }
 
   strays = (): Stray[] => this.descendants().map(({ pid }) => ({ pid, command: commandOf(pid) }));

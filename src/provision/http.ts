@@ -1,5 +1,5 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import { Fault, messageOf } from "../base/errors.ts";
+import { errorCode, Fault, messageOf } from "../base/errors.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
 import { Stop } from "../base/stop.ts";
 import { within } from "../base/time.ts";
@@ -46,6 +46,8 @@ async function stream(
       headers: { accept },
       signal: request.signal,
     }).catch((error) => {
+      // When the end comes close behind the headers, Bun reports it here and not in the body.
+      if (errorCode(error) === "ECONNRESET") throw new Fault(`The download of ${url} was cut off: ${messageOf(error)}`);
       throw new Unavailable(`${url} is unreachable: ${messageOf(error)}`);
     });
     const response = await within(

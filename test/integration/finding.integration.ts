@@ -84,6 +84,7 @@ describe(".env", () => {
 
   test.concurrent("gives only the binary, from the project root, unexpanded", async () => {
     const project = new Project(setup);
+    (await project.run()).exits(0);
     const result = (await project.run(["run"], { cwd: join(project.root, "test") })).exits(0);
     expect(result.receipt()).toMatchObject({
       host: { binary: join(project.root, "tools é/$HOME host") },

@@ -13,10 +13,11 @@ import {
 import { dirname, join } from "node:path";
 import { create } from "tar";
 import { Receipt, Summary } from "../../src/evidence/schema.ts";
+import { BUN } from "../../src/process/bun.ts";
 
 export const ROOT = join(import.meta.dir, "../..");
 export const FIXTURES = join(ROOT, "test/fixtures");
-export const BUN = [process.execPath, "--env-file=/dev/null"];
+export { BUN };
 export const CLI = [Bun.which("node"), join(ROOT, "bin/tuiproof.js")];
 /** No table has it, so nothing but a test's own registry is ever asked for it. */
 export const VERSION = "1.99.0";

@@ -76,7 +76,7 @@ export function registry(releases = [{}]) {
     else if (release.serve)
       send(200, release.bytes.subarray(0, 50), release.serve === "huge" ? 2 ** 30 : release.bytes.length);
     else send(200, release.bytes);
-    if (release?.serve !== "stall") socket.end();
+    if (!["stall", "huge"].includes(release?.serve)) socket.end();
   };
   const server = Bun.listen({
     hostname: "127.0.0.1",

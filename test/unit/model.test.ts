@@ -68,7 +68,10 @@ test("an error is a status, a disconnect breaks the stream, and no reply is a fa
   model.reply().error(503, "down");
   const dropped = model.reply().text("half").disconnect();
   expect(await model.stream().catch((error) => error)).toMatchObject({ statusCode: 503, message: "down" });
-  expect(await model.stream().catch((error) => error)).toBeInstanceOf(Error);
+  // Bun's fetch throws on a drop, unless it comes in the same read as the headers; then the provider reports it.
+  expect(await model.stream().catch(() => [{ type: "error" }])).toContainEqual(
+    expect.objectContaining({ type: "error" }),
+  );
   expect(dropped.aborted).toBe(false);
   await model.stream().catch(() => {});
   expect(model.failures).toEqual([expect.stringMatching(/request 3 with no reply queued.*hello/)]);

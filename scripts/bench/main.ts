@@ -1,0 +1,114 @@
+// main.ts [--rounds N] [step] [scenario] [suite] [verdicts] [scale]. Linux only. docs/speed.md has the method.
+import { mkdirSync, mkdtempSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { remove } from "../../src/base/files.ts";
+import { settingsOf } from "../../src/config/settings.ts";
+import { table } from "../../src/report/output.ts";
+import { Preparation } from "../../src/session/preparation.ts";
+import config from "../../tuiproof.config.ts";
+import { ROOT } from "../cli.ts";
+import { busyCores } from "../load.ts";
+import { onDriver, onTuistory } from "./baselines.ts";
+import { ourCli, ourScale, ourSteps, wrongVerdicts } from "./ours.ts";
+import { FORTY_STEPS, ROOT_SUITE } from "./work.ts";
+
+const { values, positionals } = parseArgs({
+  options: { rounds: { type: "string", default: "3" } },
+  allowPositionals: true,
+});
+const base = mkdtempSync(join(tmpdir(), "bench-"));
+const settings = settingsOf(config, ROOT);
+using preparation = new Preparation(settings, { signal: new AbortController().signal, warn: console.warn });
+const plans = await Promise.all(
+  settings.hosts.map((entry) => preparation.plan(entry, settings.plugin, {}, join(base, entry.name))),
+);
+
+const quantile = (samples: number[], share: number) =>
+  samples.toSorted((a, b) => a - b)[Math.round((samples.length - 1) * share)] ?? Number.NaN;
+
+/** Each row's median and spread, and its ratio to the first row. */
+function show(title: string, rows: Record<string, number[]>): void {
+  const first = quantile(Object.values(rows)[0] ?? [], 0.5);
+  const cells = Object.entries(rows).map(([name, samples]) => {
+    const [low, median = 0, high] = [0.1, 0.5, 0.9].map((share) => quantile(samples, share));
+    return [
+      name,
+      median.toFixed(0),
+      `${low?.toFixed(0)}-${high?.toFixed(0)}`,
+      `${samples.length}`,
+      (median / first).toFixed(2),
+    ];
+  });
+  console.log(`\n${table([title, "median", "p10-p90", "n", "ratio"], cells).join("\n")}`);
+}
+
+const MEASURES: Record<string, () => Promise<void>> = {
+  async step() {
+    mkdirSync(join(base, "tuistory"));
+    for (const plan of plans) {
+      show(`${plan.info.name}: one step, ms`, {
+        fence: await ourSteps(plan.info.name, "fence"),
+        floor: (await onDriver("floor", plan, FORTY_STEPS)).stepsMs,
+        "250 ms policy": (await onDriver("policy", plan, FORTY_STEPS)).stepsMs,
+        tuistory: await onTuistory(plan, FORTY_STEPS, join(base, "tuistory")),
+        window: await ourSteps(plan.info.name, "window"),
+      });
+    }
+  },
+  async scenario() {
+    for (const plan of plans) {
+      const { name } = plan.info;
+      const rounds = [];
+      for (let round = 0; round < Number(values.rounds); round++) {
+        const floor = await onDriver("floor", plan, ROOT_SUITE["word-motion"] ?? []);
+        rounds.push({ floor, ours: await ourCli(base, [name, "--grep", "word-motion"], `${name}/word-motion`) });
+      }
+      show(`${name}: word-motion, ms`, {
+        floor: rounds.map(({ floor }) => floor.totalMs),
+        tuiproof: rounds.map(({ ours }) => ours.records[0]?.durationMs ?? 0),
+      });
+      show(`${name}: start, ms`, {
+        "the host's boot": rounds.map(({ floor }) => floor.bootMs),
+        "command to spawn": rounds.map(({ ours }) => ours.spawnMs),
+      });
+    }
+  },
+  async suite() {
+    const { totalMs } = await ourCli(base, ["--jobs", "2"]);
+    let policyMs = 0;
+    for (const plan of plans) {
+      for (const [name, steps] of Object.entries(ROOT_SUITE))
+        policyMs += (await onDriver("policy", plan, steps, name === "question-paste")).totalMs;
+    }
+    show("the root suite, ms", { "--jobs 2": [totalMs], "250 ms policy in sequence": [policyMs] });
+  },
+  async verdicts() {
+    using _ = busyCores();
+    for (const { info } of plans)
+      console.log(
+        `\n${info.name}: ${await wrongVerdicts(info.name, 500)} wrong verdicts in 500 steps, every core busy`,
+      );
+  },
+  async scale() {
+    for (const [what, small] of [
+      ["scenarios", 3],
+      ["steps", 5],
+      ["lines", 100_000],
+    ] as const) {
+      const run = (times: number) => ourScale(base, { scenarios: 1, steps: 1, lines: 1, [what]: small * times });
+      const [one, ten] = [await run(1), await run(10)];
+      show(`${what}, ms`, { [`${small} ${what}`]: [one.totalMs], "10 times": [ten.totalMs] });
+      console.log(`launcher's peak memory: ${one.launcherMb.toFixed(0)} MB, then ${ten.launcherMb.toFixed(0)} MB`);
+    }
+  },
+};
+
+console.log(`${cpus().length} cores, ${cpus()[0]?.model}`);
+for (const name of positionals.length ? positionals : Object.keys(MEASURES)) {
+  const measure = MEASURES[name];
+  if (!measure) throw new Error(`There is no measure "${name}". There are ${Object.keys(MEASURES).join(", ")}.`);
+  await measure();
+}
+remove(base);

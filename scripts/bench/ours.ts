@@ -1,0 +1,98 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { readRun } from "../../src/evidence/read.ts";
+import type { ScenarioRecord } from "../../src/evidence/schema.ts";
+import { expect, launch } from "../../src/index.ts";
+import { readTable } from "../../src/process/table.ts";
+import { ROOT, TUIPROOF } from "../cli.ts";
+import { FORTY_STEPS } from "./work.ts";
+
+const config = join(ROOT, "tuiproof.config.ts");
+
+export async function ourSteps(host: string, settle: "fence" | "window"): Promise<number[]> {
+  await using app = await launch({ config, host, settle });
+  const times: number[] = [];
+  for (const [key, text] of FORTY_STEPS) {
+    const start = performance.now();
+    await app.keys(key);
+    await expect(app.prompt).toHaveLines([text.replace("┃  ", "")]);
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+/** Every other step expects the text from before its key, and must fail. */
+export async function wrongVerdicts(host: string, steps: number): Promise<number> {
+  await using app = await launch({ config, host, timeouts: { stepMs: 30_000 } });
+  let [text, wrong] = ["", 0];
+  for (let step = 0; step < steps; step++) {
+    const [before, full, stale] = [text, text.length === 41, step % 2 === 1];
+    text = full ? "" : `${text}x`;
+    await app.keys(full ? "<C-u>" : "x");
+    const checkpoint = expect(app.prompt).toHaveLines([stale ? before : text], stale ? { timeoutMs: 0 } : {});
+    if (
+      (await checkpoint.then(
+        () => true,
+        () => false,
+      )) === stale
+    )
+      wrong++;
+  }
+  return wrong;
+}
+
+export interface CliRun {
+  totalMs: number;
+  /** Until the driver has started the first host. */
+  spawnMs: number;
+  launcherMb: number;
+  records: ScenarioRecord[];
+}
+
+/** `first` is the sandbox of the first scenario, below `work/`. */
+export async function ourCli(base: string, args: string[], first = "", cwd = ROOT): Promise<CliRun> {
+  const out = mkdtempSync(join(base, "run-"));
+  const started = performance.now();
+  const child = Bun.spawn([...TUIPROOF, "run", ...args, "--out", out], { cwd, stdout: "ignore", stderr: "inherit" });
+  let [spawnMs, launcherMb] = [0, 0];
+  let launcher: number | undefined;
+  const timer = setInterval(() => {
+    if (!spawnMs && existsSync(join(out, "work", first, "recording-0.termctrl"))) spawnMs = performance.now() - started;
+  }, 5);
+  while (child.exitCode === null) {
+    launcher ??= readTable().find(({ ppid }) => ppid === child.pid)?.pid;
+    const status = existsSync(`/proc/${launcher}`) ? readFileSync(`/proc/${launcher}/status`, "utf8") : "";
+    launcherMb = Number(/VmHWM:\s+(\d+)/.exec(status)?.[1] ?? launcherMb * 1024) / 1024;
+    await Promise.race([child.exited, Bun.sleep(100)]);
+  }
+  clearInterval(timer);
+  if (child.exitCode) throw new Error(`The run failed. See ${out}/run.log.`);
+  return {
+    totalMs: performance.now() - started,
+    spawnMs,
+    launcherMb,
+    records: readRun(out).receipts.flatMap(({ scenarios }) => scenarios),
+  };
+}
+
+/** A shell is the host, so that only the harness's own cost grows. */
+export function ourScale(base: string, size: { scenarios: number; steps: number; lines: number }): Promise<CliRun> {
+  const project = mkdtempSync(join(base, "project-"));
+  const hosts = { sh: { command: ["bash", "--norc"], ready: "ready", env: { PS1: "ready " } } };
+  mkdirSync(join(project, "test/e2e"), { recursive: true });
+  writeFileSync(
+    join(project, "tuiproof.config.ts"),
+    `export default ${JSON.stringify({ plugin: false, hosts, timeouts: { stepMs: 60_000 } })};`,
+  );
+  writeFileSync(
+    join(project, "test/e2e/scale.e2e.ts"),
+    `import { expect, scenario } from "tuiproof";
+    for (let n = 0; n < ${size.scenarios}; n++) scenario("s" + n, async (app) => {
+      for (let step = 0; step < ${size.steps}; step++) {
+        await app.type("seq ${size.lines}; echo done-$((" + step + "))\\n");
+        await expect(app.screen).toContainText("done-" + step);
+      }
+    });`,
+  );
+  return ourCli(base, [], "", project);
+}

@@ -1,0 +1,27 @@
+// Runs each example's suite and its control: test-examples.ts [EXAMPLE...]
+import { join } from "node:path";
+import { passThrough, ROOT, TUIPROOF } from "./cli.ts";
+
+/** Whether each declares a control. vimlite's is the root suite's. */
+const EXAMPLES = {
+  vimlite: false,
+  turns: false,
+  widget: true,
+  "pi-extension": true,
+  "any-program": false,
+  "custom-host": true,
+};
+
+const named = process.argv.slice(2);
+const unknown = named.find((name) => !(name in EXAMPLES));
+if (unknown) throw new Error(`There is no example "${unknown}". There are ${Object.keys(EXAMPLES).join(", ")}.`);
+
+let worst = 0;
+for (const [name, hasControl] of Object.entries(EXAMPLES).filter(([name]) => !named.length || named.includes(name))) {
+  for (const command of hasControl ? ["run", "control"] : ["run"]) {
+    console.log(`\n${name}: ${command}`);
+    worst = Math.max(worst, await passThrough([...TUIPROOF, command], {}, join(ROOT, "examples", name)));
+    if (worst > 128) process.exit(worst);
+  }
+}
+process.exit(worst);
