@@ -65,6 +65,8 @@ export class ScriptedModel implements Model, Disposable {
   }
 
   async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    // Bun's fetch sends a request again, in silence, when a connection that it reused breaks. So none is reused.
+    response.setHeader("connection", "close").once("finish", () => setImmediate().then(() => incoming.socket.end()));
     const refuse = (status: number, message: string) =>
       void response.writeHead(status, JSON_TYPE).end(errorBody(message));
     if (incoming.method !== "POST" || !incoming.url?.endsWith("/chat/completions")) {

@@ -78,19 +78,48 @@ export async function packPlugin(config: PluginConfig, context: PackContext): Pr
   return await packFolder(source, config.pack ?? "npm", context);
 }
 
+type NpmContext = Pick<PackContext, "projectRoot" | "timeoutMs" | "signal">;
+
+function privateNpm(what: string, command: string[], scratch: Scratch, context: NpmContext) {
+  const { cwd, env } = toolSandbox(scratch.path);
+  const network = { ...readNetwork(context.projectRoot).env, npm_config_fetch_retries: "0" };
+  return run({ ...context, what, command, cwd, env: { ...network, ...env } });
+}
+
+/** The first lines of npm's refusal to install the tarball, or nothing if it would. */
+export async function tryInstall({ tarball }: PackedPlugin, context: NpmContext): Promise<string | undefined> {
+  using scratch = new Scratch();
+  const command = [
+    "npm",
+    "install",
+    "--dry-run",
+    "--ignore-scripts",
+    "--loglevel=error",
+    "--prefix",
+    scratch.path,
+    tarball,
+  ];
+  const { ok, output } = await privateNpm("npm install --dry-run", command, scratch, context);
+  return ok
+    ? undefined
+    : output
+        .replace(/^npm (error|ERR!) ?/gm, "")
+        .split("\n")
+        .filter(Boolean)
+        .slice(0, 10)
+        .join("\n");
+}
+
 /** A folder, a tarball or an npm spec. */
 export async function obtainPlugin(spec: string, context: PackContext): Promise<PackedPlugin> {
   const path = resolve(context.projectRoot, spec);
   if (existsSync(path)) return await packPlugin(statSync(path).isDirectory() ? { path } : { tarball: path }, context);
   if (/^[./~-]|\.(tgz|tar\.gz)$/.test(spec)) throw new Fault(`${path} does not exist.`);
   using scratch = new Scratch();
-  const { cwd, env } = toolSandbox(scratch.path);
-  const network = { ...readNetwork(context.projectRoot).env, npm_config_fetch_retries: "0" };
-  const command = [...PACKERS.npm(cwd), spec];
-  const result = await run({ ...context, what: `Fetching ${spec}`, command, cwd, env: { ...network, ...env } });
+  const result = await privateNpm(`Fetching ${spec}`, [...PACKERS.npm(scratch.path), spec], scratch, context);
   if (!result.ok)
     throw new Fault(
       `${spec} is no folder or tarball, and npm cannot fetch it:\n${indent(lastLines(result.output, 8))}`,
     );
-  return await adoptTarball(onlyTarball(cwd), context.folder);
+  return await adoptTarball(onlyTarball(scratch.path), context.folder);
 }

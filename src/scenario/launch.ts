@@ -16,9 +16,11 @@ import { HostApp } from "./app.ts";
 import { conclude, type Result } from "./conclude.ts";
 import { Execution } from "./execution.ts";
 import { closingChecks } from "./perform.ts";
+import { provideSelf } from "./self.ts";
 
 export async function launch(given: LaunchOptions): Promise<LaunchedApp> {
   const { config, host, noPlugin, updateSnapshots = false, ...options } = checkLaunchOptions(given, "launch()");
+  provideSelf();
   const settings = typeof config === "object" ? settingsOf(config, process.cwd()) : await loadSettings(config);
   const [entry] = selectHosts(settings.hosts, [host]);
   if (!entry) throw new Fault("launch() needs a host.");

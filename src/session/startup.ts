@@ -1,63 +1,22 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { HostLaunch, LoadState, PackedPlugin } from "../../types/host.js";
+import type { HostLaunch, LoadState } from "../../types/host.js";
 import { Failure, Fault } from "../base/errors.ts";
-import { listFiles } from "../base/files.ts";
-import { clip, indent } from "../base/text.ts";
+import { indent } from "../base/text.ts";
 import { sleep } from "../base/time.ts";
 import type { Journal } from "../evidence/journal.ts";
-import { diagnose, findSyntaxError, isOutsideFault } from "../plugin/diagnose.ts";
 import { differences } from "../plugin/installed.ts";
 import { describeExit } from "../process/owned.ts";
 import type { Input } from "../terminal/input.ts";
 import type { Terminal } from "../terminal/terminal.ts";
-import type { SessionPlan } from "./plan.ts";
-import type { Stage } from "./stage.ts";
+import { installedCopy, type Loading, labelOf, loadFailure } from "./load-failure.ts";
 
 const POLL_MS = 40;
 const PRESS_AGAIN_MS = 1000;
 
-interface Startup {
-  plan: SessionPlan;
-  stage: Stage;
+interface Startup extends Loading {
   launch: HostLaunch;
   terminal: Terminal;
   input: Input;
   journal: Journal;
-  signal: AbortSignal;
-}
-
-const label = ({ manifest }: PackedPlugin) => `${manifest.name}@${manifest.version}`;
-
-function installedCopy({ plan, stage }: Startup, plugin: PackedPlugin): string | undefined {
-  const folder = plan.host.installFolder?.(plugin, stage.sandbox.paths, plan.info.version);
-  if (!folder || !existsSync(folder)) return undefined;
-  const manifest = listFiles(folder).find((path) => path.endsWith(`node_modules/${plugin.manifest.name}/package.json`));
-  return manifest && join(folder, manifest, "..");
-}
-
-async function loadFailure(
-  startup: Startup,
-  { plugin: index, error }: Extract<LoadState, { state: "failed" }>,
-): Promise<Error> {
-  const { plan, stage } = startup;
-  const plugin = stage.plugins[index];
-  if (!plugin) return new Fault(`The host failed to load its plugins: ${error}`);
-  const copy = installedCopy(startup, plugin);
-  const said = error ? `\nThe host said: ${clip(error, 1200)}` : "";
-  if (!copy && isOutsideFault(error))
-    return new Fault(`${label(plugin)} could not be installed, through a fault of the registry or the disk.${said}`);
-  const cause =
-    (copy ? undefined : diagnose(plugin, error)) ??
-    plan.host.diagnose?.(plugin, error, plan.info.version) ??
-    diagnose(plugin, error) ??
-    (copy
-      ? ((await findSyntaxError(plugin, copy)) ?? "It threw while it was imported or started.")
-      : "The host could not install it.");
-  const message = `${label(plugin)} did not load. ${cause}${said}`;
-  return plan.plugin && index === stage.plugins.length - 1
-    ? new Failure("load", message)
-    : new Fault(`alongside: ${message}`);
 }
 
 function checkInstalled({ plan, stage, journal }: Startup, folders: string[]): void {
@@ -66,7 +25,7 @@ function checkInstalled({ plan, stage, journal }: Startup, folders: string[]): v
     if (plan.plugin && index === stage.plugins.length - 1) journal.set({ installedMatches: !found.length });
     if (found.length)
       throw new Fault(
-        `The installed copy of ${label(plugin)} differs from the tarball:\n${indent(found.slice(0, 10).join("\n"))}`,
+        `The installed copy of ${labelOf(plugin)} differs from the tarball:\n${indent(found.slice(0, 10).join("\n"))}`,
       );
   }
 }
@@ -119,7 +78,7 @@ export async function awaitReady(startup: Startup): Promise<void> {
     if (!loaded && drawn && plan.plugin && subject && installedCopy(startup, subject)) {
       throw new Failure(
         "load",
-        `${label(subject)} did not load. It was installed, but its load never finished within ${startupMs} ms.`,
+        `${labelOf(subject)} did not load. It was installed, but its load never finished within ${startupMs} ms.`,
       );
     }
     throw new Fault(`The host was not ready within ${startupMs} ms: still waiting for ${awaited}.`);

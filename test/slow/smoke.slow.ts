@@ -43,6 +43,17 @@ test.concurrent.each([
   expectDiagnosis(result, other, message);
 });
 
+test.concurrent("a registry that is down is an error, and no verdict on the plugin", async () => {
+  using server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response("", { status: 503 }) });
+  const config = { plugin: { path: fixture("peer-conflict") }, env: { npm_config_fetch_retries: "0" } };
+  const project = new Project({ real: true, config });
+  (await project.cli(["hosts", "install", "v2"])).exits(0);
+  (await project.run(["run", "v2"], { env: { npm_config_registry: server.url.href } })).exits(
+    2,
+    "a fault of the registry",
+  );
+});
+
 test.concurrent("never-finishes waits for the deadline, under run too", async () => {
   const result = (
     await run(
