@@ -24,7 +24,7 @@ try {
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP", "SIGWINCH"])) {
     process.on(signal, () => launcher.kill(signal));
   }
-  launcher.on("error", refuse);
+  launcher.on("error", (error) => refuse(`Bun does not start (${error.message}). On Linux it needs glibc, not musl.`));
   launcher.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
 } catch (error) {
   refuse(error);

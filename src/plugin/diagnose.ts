@@ -22,7 +22,7 @@ export function notPacked({ source }: PackedPlugin, path: string): string {
 function unresolvedImport(plugin: PackedPlugin, error: string): string | undefined {
   const [, specifier] = /Cannot find (?:module|package) \\?['"]([^'"\\]+)/.exec(error) ?? [];
   if (!specifier) return undefined;
-  const inPackage = new RegExp(`node_modules/${RegExp.escape(plugin.manifest.name)}/([^'"\\s?]+)`);
+  const inPackage = new RegExp(`node_modules/${RegExp.escape(plugin.manifest.name)}/([^'"\\s?:]+)`);
   const own = inPackage.exec(specifier)?.[1];
   if (own) return `It imports ${notPacked(plugin, own)}`;
   const importer = inPackage.exec(error)?.[1];

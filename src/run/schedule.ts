@@ -26,7 +26,7 @@ export async function inParallel<T>(items: T[], jobs: number, work: (item: T) =>
 type Durations = Record<string, number>;
 
 /** One that has never been timed may be the longest. */
-export const longestFirst = (tasks: Task[], durations: Durations) =>
+export const longestFirst = <T extends Task>(tasks: T[], durations: Durations) =>
   tasks.toSorted(
     (a, b) => (durations[taskKey(b)] ?? Number.MAX_SAFE_INTEGER) - (durations[taskKey(a)] ?? Number.MAX_SAFE_INTEGER),
   );

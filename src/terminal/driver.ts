@@ -89,7 +89,7 @@ export class Driver {
 
   resize = (viewport: Viewport, ms: number) => this.#call("a resize", ms, () => this.#pty.resize(viewport));
 
-  /** The program's exit, or nothing while it runs. The driver records all pending output before it answers. */
+  /** The program's exit, or nothing while it runs. Asking also hastens the recording of pending output. */
   async status(ms: number): Promise<Exit | undefined> {
     const { exit } = await this.#call("a status request", ms, () => this.#pty.status());
     if (!exit) return undefined;

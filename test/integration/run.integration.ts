@@ -374,6 +374,23 @@ describe("the command line", () => {
     expect((await smoke("project/shout.tgz")).exits(1).verdicts).toEqual({ "shout@1.0.0": "breaks-the-prompt" });
   });
 
+  test.concurrent("on a terminal, progress is live and then gone, and NO_COLOR takes the colour", async () => {
+    const inner = new Project({
+      scenarios: scenario("slow", `${TYPES_ABC} while (!fs.existsSync("go")) await Bun.sleep(20);`),
+    });
+    const command = [...CLI, "run", "--config", join(inner.root, "tuiproof.config.ts")];
+    const hosts = { v1: { command, ready: "Run directory", env: { TUIPROOF_V1_BIN: inner.env.TUIPROOF_V1_BIN } } };
+    const body = (fg) => `fs.rmSync("${inner.root}/go", { force: true });
+      await expect(app.screen).toContainText(/… v1 slow \\d/);
+      fs.writeFileSync("${inner.root}/go", "");
+      await app.waitForExit();
+      await expect(app.screen).not.toContainText("…");
+      await expect(app.screen.getByText("✓ v1 slow")).toHaveStyle({ fg: ${fg} });`;
+    const scenarios = scenario("colour", body(2)) + scenario("plain", body('"default"'), '{ env: { NO_COLOR: "1" } }');
+    const config = { plugin: false, hosts, timeouts: { stepMs: 20_000 } };
+    (await run({ config, env: { TUIPROOF_V1_BIN: undefined }, scenarios })).exits(0);
+  });
+
   test.concurrent("open puts the host on the author's terminal, and cleans up", async () => {
     const inner = new Project();
     const hosts = {

@@ -73,7 +73,7 @@ document.body.append(
     h(
       "div",
       { class: "overview" },
-      ...data.notes.map((note) => h("pre", { class: `message ${data.status}` }, note)),
+      data.notes.length > 0 && h("pre", { class: `message ${data.status}` }, data.notes.join("\n")),
       data.verdicts.rows.length > 0 && verdictsView(data.verdicts),
     ),
     grids,
