@@ -4,7 +4,8 @@ export interface ProcessInfo {
   pid: number;
   ppid: number;
   pgid: number;
-  state: "running" | "stopped" | "zombie";
+  /** `idle` waits for something to happen; `busy` has work to do. */
+  state: "idle" | "busy" | "stopped" | "zombie";
   /** With the pid, it tells a process from a later one that reuses the number. */
   start: string;
 }
@@ -13,7 +14,15 @@ export interface ProcessInfo {
 export const PORTABLE_VARIABLE = "TUIPROOF_PORTABLE";
 export const portable = process.platform !== "linux" || process.env[PORTABLE_VARIABLE] === "1";
 
-const stateOf = (code: string) => (/^[ZX]/.test(code) ? "zombie" : /^[Tt]/.test(code) ? "stopped" : "running");
+const STATES: Record<string, ProcessInfo["state"]> = {
+  S: "idle",
+  I: "idle",
+  T: "stopped",
+  t: "stopped",
+  Z: "zombie",
+  X: "zombie",
+};
+const stateOf = (code: string) => STATES[code.charAt(0)] ?? "busy";
 
 function readProc(pid: number, file: string): string {
   try {

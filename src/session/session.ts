@@ -1,7 +1,7 @@
 import type { HostLaunch } from "../../types/host.js";
 import type { HostSession } from "../../types/model.js";
 import type { Frames } from "../../types/screen.js";
-import { Fault, messageOf } from "../base/errors.ts";
+import { Failure, Fault, messageOf } from "../base/errors.ts";
 import type { Stop } from "../base/stop.ts";
 import type { Journal } from "../evidence/journal.ts";
 import { stopServer } from "../process/serve.ts";
@@ -76,20 +76,29 @@ export class Session {
       clipboard,
       onFault: (error) => this.#stop.abort(error),
     });
-    const input = new Input(terminal, {
-      fence: host.fence,
-      settle,
-      keyboard: options.keyboard,
-      escapeMs: host.escapeMs ?? 100,
-      stepMs,
-      signal,
-    });
+    const input = new Input(
+      terminal,
+      {
+        fence: host.fence,
+        settle,
+        keyboard: options.keyboard,
+        escapeMs: host.escapeMs ?? 100,
+        signal,
+      },
+      startupMs,
+    );
     const recording = recordingPath(paths.root, this.takes.length);
     this.takes.push({ recording, offsetMs: this.boot ? this.clockMs + RESTART_GAP_MS : 0 });
     const boot: Boot = { launch, terminal, input };
     this.boot = boot;
     await terminal.launch({ ...launch, profile: launch.profile, cwd: paths.workspace, recording }, startupMs, signal);
-    await awaitReady({ plan, stage, launch, terminal, input, journal: this.#journal, signal });
+    await awaitReady({ plan, stage, launch, terminal, input, journal: this.#journal, signal }).catch((error) => {
+      // Only in the body is a host that dies or goes deaf a verdict on the plugin.
+      throw error instanceof Failure && error.kind === "host"
+        ? new Fault(`${error.message} It was not ready yet.`)
+        : error;
+    });
+    input.patienceMs = stepMs;
     if (options.api) boot.api = await launch.connect?.();
     boot.framesWhenReady = terminal.emulator.watcher.frames;
   }

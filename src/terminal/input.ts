@@ -1,7 +1,7 @@
 import type { Fence } from "../../types/host.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
-import { sleep } from "../base/time.ts";
+import { sleep, until } from "../base/time.ts";
 import { encodeKey, encodeText, endsOpen, type KeyModes } from "./key-encoding.ts";
 import { parseKeys } from "./key-notation.ts";
 import { encodeMouse, type MouseEvent } from "./mouse.ts";
@@ -16,7 +16,6 @@ export interface InputOptions {
   settle: "fence" | "window";
   keyboard: "auto" | "legacy";
   escapeMs: number;
-  stepMs: number;
   signal: AbortSignal;
 }
 
@@ -26,6 +25,8 @@ function checkSize(bytes: number): void {
 
 /** The keyboard and mouse of a terminal, and the fence that tells when the host has read them. */
 export class Input {
+  /** How long the host may take to read its input. */
+  patienceMs: number;
   #terminal: Terminal;
   #options: InputOptions;
   #focused = true;
@@ -34,7 +35,8 @@ export class Input {
   #pending: { readAt: number | undefined } | undefined;
   #fencing: Promise<unknown> = Promise.resolve();
 
-  constructor(terminal: Terminal, options: InputOptions) {
+  constructor(terminal: Terminal, options: InputOptions, patienceMs: number) {
+    this.patienceMs = patienceMs;
     this.#terminal = terminal;
     this.#options = options;
   }
@@ -61,7 +63,7 @@ export class Input {
   #ask(before: Uint8Array = new Uint8Array(), request?: string): Promise<boolean> {
     const asked = this.#fencing.then(async () => {
       const terminal = this.#terminal;
-      const { stepMs, signal } = this.#options;
+      const { signal } = this.#options;
       const fence = this.#fence;
       if (!fence) {
         await terminal.write(before);
@@ -74,12 +76,12 @@ export class Input {
         .catch((error) => {
           if (before.length || !terminal.exit) throw error;
         });
-      const deadline = performance.now() + stepMs;
+      const deadline = performance.now() + this.patienceMs;
       for (await terminal.sync(); answered() === earlier; await terminal.sync()) {
         if (!this.#fence) return false;
         if (performance.now() > deadline) {
           await terminal.assertAlive();
-          throw new Failure("host", `The host stopped answering: it acknowledged no input for ${stepMs} ms.`);
+          throw new Failure("host", `The host stopped answering: it acknowledged no input for ${this.patienceMs} ms.`);
         }
         await sleep(1, signal);
       }
@@ -123,7 +125,16 @@ export class Input {
     const text = Buffer.from(bytes).toString("latin1");
     const [start, end] = [text.lastIndexOf(PASTE.start), text.lastIndexOf(PASTE.end)];
     if (start !== end) this.#insidePaste = start > end;
-    if (endsOpen(text.slice(-2))) await sleep(this.#options.escapeMs, this.#options.signal);
+    if (endsOpen(text.slice(-2))) await this.#outwaitEscape();
+  }
+
+  /** A lone Escape is known by the silence after it, which counts only from when the host has read it. */
+  async #outwaitEscape(): Promise<void> {
+    const { escapeMs, signal } = this.#options;
+    for (const ms of [FRAME_MS, escapeMs]) {
+      await sleep(ms, signal);
+      await until(() => !this.#terminal.busy, this.patienceMs, signal);
+    }
   }
 
   /** One key or mouse event, kept apart from the next by a fence. */

@@ -145,7 +145,12 @@ export class Terminal {
 
   get state(): "running" | "stopped" | "exited" {
     const state = this.exit || !this.#host ? undefined : refresh(this.#host)?.state;
-    return state === "running" || state === "stopped" ? state : "exited";
+    return state === "idle" || state === "busy" ? "running" : state === "stopped" ? state : "exited";
+  }
+
+  /** Whether the host has work to do, such as input to read or a timer that is due. */
+  get busy(): boolean {
+    return !!this.#host && refresh(this.#host)?.state === "busy";
   }
 
   /** A dead or stopped host has a very stable screen, so nothing passes without this. */

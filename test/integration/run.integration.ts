@@ -225,6 +225,26 @@ describe("submit", () => {
   });
 });
 
+test.concurrent("a legacy Escape does not merge with the next key while the host is too busy to read", async () => {
+  const program = `process.stdin.setRawMode(true).on("data", (bytes) => {
+    console.log(JSON.stringify(String(bytes)));
+    if (bytes[0] === 119) for (const end = Date.now() + 1200; Date.now() < end; );
+  });
+  console.log("ready");`;
+  const hosts = { v1: { command: [...BUN, "-e", program], ready: "ready" } };
+  const body = `await app.keys("w");
+    await expect.poll(() => app.screen.line(1).lines(), "working", { timeoutMs: 5000 }).toEqual(['"w"']);
+    await app.keys("<Esc>b");
+    await expect(app.screen.region({ row: 2, rows: 2 })).toHaveLines([JSON.stringify("\\x1b"), '"b"']);`;
+  (
+    await run({
+      config: { plugin: false, hosts },
+      env: { TUIPROOF_V1_BIN: undefined },
+      scenarios: scenario("one", body),
+    })
+  ).exits(0);
+});
+
 test.concurrent("a reply that is never asked for, an unexpected request and an unreleased hold", async () => {
   const ask =
     'fetch(app.model.url + "/chat/completions", { method: "POST", body: JSON.stringify({ stream: true, tools: [{}], messages: [{ role: "user", content: "surprise" }] }) }).then((r) => r.text()).catch(() => {});';

@@ -76,12 +76,17 @@ test.concurrent.each([
 
 test.concurrent.each([
   ["oh-my-opencode-slim@2.2.24", ["works", "works"], /works/],
-  ["pi-aliases@1.0.7", ["works"], /works/],
-  ["pi-mermaid@0.3.0", ["works"], /works/],
+  ["pi-sync-system-theme@0.2.5", ["works"], /works/],
   ["opencode-subagent-statusline@0.9.2", ["does-not-load", "does-not-load"], /ERESOLVE/],
   ["@tarquinen/opencode-dcp@3.1.14", ["does-not-load", "does-not-load"], /ERESOLVE/],
 ])("published: %s", async (spec, verdicts, message) => {
   const result = await smoke(spec);
   expect(result.summary.verdicts, result.output).toMatchObject(verdicts.map((verdict) => ({ name: spec, verdict })));
   expect(result.output).toMatch(message);
+});
+
+test.concurrent("published: pi-aliases, without the second pi that its peer range would install", async () => {
+  const config = { hosts: { pi: "pi@0.73.1" }, env: { npm_config_legacy_peer_deps: "true" } };
+  const result = await run({ real: true, config }, ["smoke", "pi-aliases@1.0.7", "--config", "tuiproof.config.ts"]);
+  expect(result.exits(0).verdicts).toEqual({ "pi-aliases@1.0.7": "works" });
 });
