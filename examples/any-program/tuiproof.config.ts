@@ -3,7 +3,7 @@ import { defineConfig } from "tuiproof";
 export default defineConfig({
   plugin: false,
   hosts: {
-    nvim: { command: ["nvim", "--clean", "notes.txt"], ready: "first line" },
+    nvim: { command: ["nvim", "--clean", "+set mouse=a", "notes.txt"], ready: "first line" },
     bash: {
       command: ["bash", "--noprofile", "--norc"],
       ready: "ready> ",

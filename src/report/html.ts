@@ -78,6 +78,7 @@ export function toHtml(merged: Merged): string {
 <body>
 <noscript>This report needs JavaScript. junit.xml and the receipts beside it have the same results.</noscript>
 <script type="application/json" id="data">${JSON.stringify(pageData(merged)).replaceAll("<", "\\u003c")}</script>
+<!-- asciinema-player, by Marcin Kulik and contributors, under the Apache License 2.0 -->
 <script>${script(readText(join(dirname(playerCss), "asciinema-player.min.js")))}</script>
 <script type="module">${script(pageScript())}</script>
 </body>

@@ -3,10 +3,22 @@ import { Failure, Fault, Interrupted, messageOf } from "../base/errors.ts";
 import { Stop } from "../base/stop.ts";
 import { abortable, msSince, until } from "../base/time.ts";
 import { judge } from "../evidence/status.ts";
+import { WINDOW_MS } from "../terminal/settle.ts";
 import { HostApp } from "./app.ts";
 import { conclude, type Result } from "./conclude.ts";
 import type { Execution } from "./execution.ts";
 import { sourceOf } from "./source.ts";
+
+async function checkHostAnswers({ session, setup, recheck, timeouts, stop }: Execution): Promise<void> {
+  const { terminal, input } = session.running;
+  const watch = (ms: number) => until(() => terminal.state !== "running", ms, stop.signal);
+  // No checkpoint has seen what the last input did, and it may have ended the host.
+  if (!recheck) await watch(WINDOW_MS);
+  await terminal.assertAlive();
+  // A host that has given up its fence is most often on its way out.
+  if (!(await input.ping()) && setup.plan.host.fence) await watch(timeouts.stepMs);
+  await terminal.assertAlive();
+}
 
 /** What must hold once the body has returned, for a scenario and for `launch()` alike. */
 export async function closingChecks(execution: Execution): Promise<void> {
@@ -15,9 +27,7 @@ export async function closingChecks(execution: Execution): Promise<void> {
   if (!execution.exitAwaited) {
     if (model)
       await until(() => !model.unused() || execution.terminal.exit !== undefined, timeouts.stepMs, stop.signal);
-    await execution.terminal.assertAlive();
-    await execution.session.running.input.ping();
-    await execution.terminal.assertAlive();
+    await checkHostAnswers(execution);
   }
   stop.signal.throwIfAborted();
   const unused = model?.unused();

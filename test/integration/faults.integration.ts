@@ -100,6 +100,14 @@ describe("the host", () => {
       2,
       /Cleanup failed.*did not exit within \d+ ms of SIGHUP/,
     ],
+    [
+      "is on its way out as the body returns",
+      "slow-exit",
+      `${TYPES_ABC} await app.keys("!");`,
+      {},
+      1,
+      /host exited with code 0/,
+    ],
     ["stops reading", "deaf", STRIKE, {}, 1, /host stopped answering/],
     ["stops reading, under window", "deaf", STRIKE, { settle: "window" }, 1, /host stopped answering/],
     [

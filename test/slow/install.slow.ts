@@ -16,6 +16,14 @@ beforeAll(async () => {
   );
   commit(join(folder, "repo"), "today");
   sources.git = `git+file://${folder}/repo`;
+  // Bun takes no git+file URL, so it gets the same repository from loopback.
+  await Bun.$`git update-server-info`.cwd(join(folder, "repo"));
+  const file = (request) => Bun.file(join(folder, "repo/.git", new URL(request.url).pathname.replace("/repo.git", "")));
+  const fetch = async (request) =>
+    (await file(request).exists()) ? new Response(file(request)) : new Response("", { status: 404 });
+  const server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch });
+  server.unref();
+  sources["git over HTTP"] = `git+${server.url}repo.git`;
 });
 
 const INSTALL = {
@@ -33,7 +41,7 @@ test.concurrent.each([
   ["npm", "tarball", [], []],
   ["npm", "git", ["--ignore-scripts"], []],
   ["bun", "tarball", ["--ignore-scripts"], ["v2"]],
-  ["bun", "git", [], ["v2"]],
+  ["bun", "git over HTTP", [], ["v2"]],
   ["pnpm", "tarball", ["--ignore-scripts"], ["v2"]],
   ["pnpm", "git", [], ["v2"]],
 ])("%s installs the %s %j, and init's suite passes", async (manager, source, flags, hosts) => {
@@ -46,7 +54,8 @@ test.concurrent.each([
   (await tuiproof("init")).exits(0);
   (await tuiproof("run", ...hosts, "--out", "OUT")).exits(0, `${hosts.length || 2} passed, 0 failed`);
   expect(existsSync(join(cwd, "node_modules/.bin/bun"))).toBe(false);
-  if (manager === "bun" && source === "git") return;
+  // From git, Bun copies the whole repository, whatever "files" says.
+  if (source === "git over HTTP") return;
   expect(["test", "examples"].filter((name) => existsSync(join(cwd, "node_modules/tuiproof", name)))).toEqual([]);
   if (manager !== "npm" || source !== "tarball") return;
 
@@ -59,8 +68,6 @@ test.concurrent.each([
       "nodenext",
       "--target",
       "es2022",
-      "--types",
-      "",
       "--listFiles",
       "tuiproof.config.ts",
       file,

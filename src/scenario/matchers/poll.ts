@@ -13,7 +13,7 @@ export function pollMatchers(
   negated = false,
 ): ValueMatchers<Promise<void>> {
   const { execution } = subject;
-  const timeoutMs = options.timeoutMs ?? execution.timeouts.stepMs;
+  const timeoutMs = Math.max(options.timeoutMs ?? 0, execution.timeouts.stepMs);
   const apply = (matcher: string, args: unknown[]) => async (): Promise<Observation> => {
     let value: unknown;
     try {
