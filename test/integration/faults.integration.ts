@@ -2,9 +2,13 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BUN, CLI, cleanUpAfterAll, FIXTURES, Project, ROOT, run, scenario, TYPES_ABC } from "../support/project.ts";
+import { BUN, CLI, cleanUpAfterAll, FIXTURES, Project, ROOT, scenario, TYPES_ABC } from "../support/project.ts";
 
 cleanUpAfterAll();
+
+// With two jobs, so that the promises hold for scenarios side by side too.
+const RUN = ["run", "--jobs", "2"];
+const run = (setup, options) => new Project(setup).run(RUN, options);
 
 const STATUS = { 1: "failed", 2: "error" };
 const EVIDENCE = ["failure.txt", "failure.json", "failure-status.json", "failure.termctrl"];
@@ -41,7 +45,7 @@ describe("the driver", () => {
       env: { DRIVER_FAULT: fault },
     });
     const launcher = [...BUN, "--preload", join(FIXTURES, "stand-in/use-driver.js"), join(ROOT, "src/cli/main.ts")];
-    expectFault(await project.start([...launcher, "run", "--out", "OUT"]).done, 2, message, evidence);
+    expectFault(await project.start([...launcher, ...RUN, "--out", "OUT"]).done, 2, message, evidence);
   });
 
   test.concurrent("TERMCTRL_BINARY is refused and recorded", async () => {
@@ -61,7 +65,7 @@ describe("the host", () => {
       config: { env: { FAULT: "exit-early" } },
       scenarios: scenario("one", body) + scenario("two", body),
     });
-    const result = expectFault(await project.run(), 2, /exited with code 7 before it was ready/);
+    const result = expectFault(await project.run(RUN), 2, /exited with code 7 before it was ready/);
     expect(existsSync(join(project.root, "entered"))).toBe(false);
     expect(result.read("work/v1/one/home/starts")).toBe("start\n");
     expect(JSON.parse(result.read("v1/one/failure-status.json")).exit).toEqual({ code: 7, signal: null });
@@ -235,7 +239,7 @@ describe("the scenario", () => {
 
   test.concurrent("one that kills its worker costs only itself, on the portable path too", async () => {
     const scenarios = scenario("one", `${TYPES_ABC} process.kill(process.pid, "SIGKILL");`) + scenario("two");
-    const result = (await run({ scenarios, env: { TUIPROOF_PORTABLE: "1" } }, ["run"], { graceMs: 3000 })).exits(2);
+    const result = (await run({ scenarios, env: { TUIPROOF_PORTABLE: "1" } }, { graceMs: 3000 })).exits(2);
     expect(result.receipt().scenarios.map(({ status }) => status)).toEqual(["error", "passed"]);
     expect(result.record().checkpoints).toMatchObject([{ name: "typed", status: "passed" }]);
   });
@@ -280,7 +284,7 @@ describe("the disk", () => {
     const project = new Project({ scenarios: scenario("one", `${fill} ${TYPES_ABC}`) });
     const script =
       'mkdir "$0" && mount -t tmpfs -o size=4m tmpfs "$0" && { "$@" --out "$0"; code=$?; cp -r "$0/v1" "$0/summary.json" ..; exit $code; }';
-    (await project.start(["unshare", "-rm", "sh", "-c", script, "OUT", ...CLI, "run"]).done).exits(
+    (await project.start(["unshare", "-rm", "sh", "-c", script, "OUT", ...CLI, ...RUN]).done).exits(
       2,
       /ENOSPC|No space left/,
     );

@@ -1,4 +1,4 @@
-import { lineStart } from "./motions.ts";
+import { lineStart, type Text } from "./motions.ts";
 import type { Draft } from "./vim.ts";
 
 /** What vimlite uses of OpenTUI's textarea. Its columns are display cells. */
@@ -21,9 +21,10 @@ export function readDraft({ plainText, logicalCursor }: Editor): Draft {
   return { text, cursor };
 }
 
-export function writeDraft(editor: Editor, { text, cursor }: Draft): void {
+/** A draft that only moved the cursor leaves the text alone. */
+export function writeDraft(editor: Editor, { text, cursor }: Draft, original: Text): void {
   if (editor.isDestroyed) return;
-  if (editor.plainText !== text.join("")) editor.setText(text.join(""));
+  if (text !== original) editor.setText(text.join(""));
   const row = text.slice(0, cursor).filter((character) => character === "\n").length;
   editor.setCursor(row, Bun.stringWidth(text.slice(lineStart(text, cursor), cursor).join("")));
 }

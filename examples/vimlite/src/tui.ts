@@ -18,10 +18,10 @@ interface Renderer {
 function attach(renderer: Renderer): () => void {
   const vims = new WeakMap<Editor, Vim>();
   // A burst of commands works on a draft, and reaches the host's editor as one edit.
-  let open: { editor: Editor; draft: Draft } | undefined;
+  let open: { editor: Editor; draft: Draft; original: Draft["text"] } | undefined;
 
   const commit = () => {
-    if (open) writeDraft(open.editor, open.draft);
+    if (open) writeDraft(open.editor, open.draft, open.original);
     open = undefined;
   };
 
@@ -40,7 +40,10 @@ function attach(renderer: Renderer): () => void {
     }
     key.preventDefault();
     key.stopPropagation();
-    open ??= { editor, draft: readDraft(editor) };
+    if (!open) {
+      const draft = readDraft(editor);
+      open = { editor, draft, original: draft.text };
+    }
     queueMicrotask(commit);
     if (escapes) vim.escape(open.draft);
     else vim.press(key.sequence, open.draft);
