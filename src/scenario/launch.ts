@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { LaunchedApp } from "../../types/app.js";
 import type { LaunchOptions } from "../../types/config.js";
-import { Fault, messageOf } from "../base/errors.ts";
+import { Fault } from "../base/errors.ts";
 import { remove } from "../base/files.ts";
 import { Stop } from "../base/stop.ts";
 import { selectHosts } from "../config/host-entry.ts";
@@ -42,14 +42,15 @@ export async function launch(given: LaunchOptions): Promise<LaunchedApp> {
     throw error;
   }
 
-  /** The evidence is kept only when this throws. */
+  /** The evidence is kept when this throws, or when a failed checkpoint is what ended the caller's work. */
   const end = async (thrown?: unknown) => {
     using _ = preparation;
     const result: Result = thrown ? judge(thrown) : { status: "passed", error: null };
-    const { error } = await conclude(execution, result, never);
-    if (!error) return remove(folder);
-    const message = `${error.message}\nEvidence: ${execution.setup.evidence}`;
-    throw thrown instanceof Error ? Object.assign(thrown, { message }) : new Fault(message || messageOf(thrown));
+    const { error, checkpoints } = await conclude(execution, result, never);
+    const where = `Evidence: ${execution.setup.evidence}`;
+    if (!error) return checkpoints.at(-1)?.status === "failed" ? console.warn(`tuiproof: ${where}`) : remove(folder);
+    const message = `${error.message}\n${where}`;
+    throw thrown instanceof Error ? Object.assign(thrown, { message }) : new Fault(message);
   };
   await execution.start().catch(end);
 

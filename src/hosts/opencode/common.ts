@@ -8,6 +8,9 @@ import { generation } from "./releases.ts";
 const RESERVED =
   /^((enabled|disabled)_providers|providers?|plugins?|autoupdate|update|(auto)?share|server|(small_)?model)$/;
 
+/** A sound would reach the author's speakers, or where there are none, print ALSA's errors over the screen. */
+const SILENT = { attention: { sound: false } };
+
 export const ENV = {
   // No provider of the built-in catalogue is enabled, and reading it takes a fifth of the boot.
   OPENCODE_MODELS_PATH: join(import.meta.dir, "empty-catalogue.json"),
@@ -45,5 +48,5 @@ export function writeConfig(
   const providers = modelUrl ? { enabled_providers: ["scripted"], provider: { scripted } } : { enabled_providers: [] };
   writeSettings(configPath(sandbox, "opencode.json"), { ...authorServer, ...server, ...providers }, restart);
   const authorTui = authorSettings(hostConfig[tuiKey], `hostConfig.${tuiKey}`, /^plugins?$/);
-  writeSettings(configPath(sandbox, `${tuiKey}.json`), mergeSettings(tui, authorTui), restart);
+  writeSettings(configPath(sandbox, `${tuiKey}.json`), mergeSettings({ ...tui, ...SILENT }, authorTui), restart);
 }
