@@ -11,7 +11,7 @@ import { ROOT } from "./cli.ts";
 import { busyCores } from "./load.ts";
 
 /** Rounds of the five scenarios. v1 takes three times as long to boot. */
-const ROUNDS = { v1: 4, v2: 16 };
+const ROUNDS = { v2: 16, v1: 4 };
 
 // Whatever outlives a run becomes a child of this process.
 becomeSubreaper();

@@ -4,8 +4,9 @@ export interface ProcessInfo {
   pid: number;
   ppid: number;
   pgid: number;
-  /** `idle` waits for something to happen; `busy` has work to do. */
-  state: "idle" | "busy" | "stopped" | "zombie";
+  state: "running" | "stopped" | "zombie";
+  /** Whether it waits for something to happen. On Linux this is of its main thread. */
+  asleep: boolean;
   /** With the pid, it tells a process from a later one that reuses the number. */
   start: string;
 }
@@ -14,15 +15,10 @@ export interface ProcessInfo {
 export const PORTABLE_VARIABLE = "TUIPROOF_PORTABLE";
 export const portable = process.platform !== "linux" || process.env[PORTABLE_VARIABLE] === "1";
 
-const STATES: Record<string, ProcessInfo["state"]> = {
-  S: "idle",
-  I: "idle",
-  T: "stopped",
-  t: "stopped",
-  Z: "zombie",
-  X: "zombie",
-};
-const stateOf = (code: string) => STATES[code.charAt(0)] ?? "busy";
+const stateOf = (code: string) => ({
+  state: /^[ZX]/.test(code) ? ("zombie" as const) : /^[Tt]/.test(code) ? ("stopped" as const) : ("running" as const),
+  asleep: /^[SI]/.test(code),
+});
 
 function readProc(pid: number, file: string): string {
   try {
@@ -38,7 +34,7 @@ function fromProc(pid: number): ProcessInfo[] {
   // The name before the last bracket may hold anything.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   const [state = "", ppid, pgid] = fields;
-  return [{ pid, ppid: Number(ppid), pgid: Number(pgid), state: stateOf(state), start: fields[19] ?? "" }];
+  return [{ pid, ppid: Number(ppid), pgid: Number(pgid), ...stateOf(state), start: fields[19] ?? "" }];
 }
 
 function ps(...args: string[]): { text: string; pid: number } {
@@ -52,9 +48,7 @@ function fromPs(...selection: string[]): ProcessInfo[] {
   return listing.text.split("\n").flatMap((line) => {
     const [pid, ppid, pgid, state = "", ...start] = line.trim().split(/\s+/);
     if (!pid || Number(pid) === listing.pid) return [];
-    return [
-      { pid: Number(pid), ppid: Number(ppid), pgid: Number(pgid), state: stateOf(state), start: start.join(" ") },
-    ];
+    return [{ pid: Number(pid), ppid: Number(ppid), pgid: Number(pgid), ...stateOf(state), start: start.join(" ") }];
   });
 }
 
@@ -71,6 +65,21 @@ export const lookUp = (pid: number): ProcessInfo | undefined => (portable ? from
 export function refresh(known: ProcessInfo): ProcessInfo | undefined {
   const now = lookUp(known.pid);
   return now?.start === known.start ? now : undefined;
+}
+
+/** Whether any of its threads has work to do. One that sleeps may only be waiting for another. */
+export function isBusy(known: ProcessInfo): boolean {
+  const now = refresh(known);
+  if (now?.state !== "running") return false;
+  if (portable || !now.asleep) return !now.asleep;
+  try {
+    return readdirSync(`/proc/${now.pid}/task`)
+      .map(Number)
+      .flatMap(fromProc)
+      .some(({ asleep }) => !asleep);
+  } catch {
+    return false; // It has just gone.
+  }
 }
 
 /** For the receipt alone: nothing is ever matched by it. */

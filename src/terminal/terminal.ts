@@ -2,7 +2,7 @@ import type { Exit, Viewport } from "../../types/screen.js";
 import { Failure, Fault, messageOf } from "../base/errors.ts";
 import { sleep, until, within } from "../base/time.ts";
 import { describeExit, type Stray } from "../process/owned.ts";
-import { type ProcessInfo, refresh, signalProcess } from "../process/table.ts";
+import { isBusy, type ProcessInfo, refresh, signalProcess } from "../process/table.ts";
 import { Driver, type DriverLaunch, DriverStalled } from "./driver.ts";
 import { Emulator } from "./emulator.ts";
 import { RecordingReader } from "./recording.ts";
@@ -145,12 +145,12 @@ export class Terminal {
 
   get state(): "running" | "stopped" | "exited" {
     const state = this.exit || !this.#host ? undefined : refresh(this.#host)?.state;
-    return state === "idle" || state === "busy" ? "running" : state === "stopped" ? state : "exited";
+    return state === "running" || state === "stopped" ? state : "exited";
   }
 
   /** Whether the host has work to do, such as input to read or a timer that is due. */
   get busy(): boolean {
-    return !!this.#host && refresh(this.#host)?.state === "busy";
+    return !!this.#host && isBusy(this.#host);
   }
 
   /** A dead or stopped host has a very stable screen, so nothing passes without this. */

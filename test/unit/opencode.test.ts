@@ -65,6 +65,10 @@ describe.each(["v1", "v2"])("real screens of %s", (host) => {
   });
 });
 
+test("v1's toast is found beside the sidebar", async () => {
+  expect(read(parts.toast, await realScreen("v1-toast-beside-sidebar.ansi"))).toEqual(["Widget", "", "Copied -1"]);
+});
+
 test("v1 is ready only after its connect dialog, which gets Escape", async () => {
   const ready = readiness({ connectDialog: true });
   const noProvider = await realScreen("v2-plugin-failed.txt");

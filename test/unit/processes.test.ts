@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { Stop } from "../../src/base/stop.ts";
 import { Tree } from "../../src/process/tree.ts";
 
-const info = (pid, ppid, pgid, start = "then") => ({ pid, ppid, pgid, start, state: "idle" });
+const info = (pid, ppid, pgid, start = "then") => ({ pid, ppid, pgid, start, state: "running" });
 const BASE = 2 ** 29;
 const [root, child, orphan, stranger] = [1, 2, 3, 4].map((n) => BASE + n);
 const pids = (tree, table) => tree.scan(table).map(({ pid }) => pid);

@@ -43,9 +43,11 @@ export function selectedCommand(screen: Screen): string | undefined {
   return row ? spanText(screen, row).trim() : "";
 }
 
-/** A toast has a bar on either side, at the top right. */
-export function toast(screen: Screen): Area | undefined {
-  const right = screen.cols - 3;
+/** A toast has a bar on either side, at the top right: of the screen, or on v1 of what the sidebar leaves. */
+export const toast = (screen: Screen) =>
+  toastAt(screen, screen.cols - 3) ?? toastAt(screen, (sidebarEdge(screen) ?? 0) - 3);
+
+function toastAt(screen: Screen, right: number): Area | undefined {
   const top = [0, 1, 2, 3].find((row) => textAt(screen, row, right) === BAR);
   if (top === undefined) return undefined;
   const left = screen.cells[top]?.slice(0, right).findLastIndex(({ text }) => text === BAR) ?? -1;
