@@ -16,6 +16,9 @@ if ((await passThrough([...TUIPROOF, "run", "--jobs", "2", "--out", out], {}, pr
 {
   await using report = await openReport(join(out, "report.html"), { colorScheme: "dark" });
   await report.screen("Xone two three");
-  await report.page.screenshot({ path: join(ROOT, "docs/report.png") });
+  // The receipt's facts, below the replay, name paths of whoever ran this.
+  const { y: height } = await report.page.locator("details").first().boundingBox();
+  const { width } = report.page.viewportSize();
+  await report.page.screenshot({ path: join(ROOT, "docs/report.png"), clip: { x: 0, y: 0, width, height } });
 }
 rmSync(base, { recursive: true });

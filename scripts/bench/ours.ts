@@ -26,17 +26,12 @@ export async function wrongVerdicts(host: string, steps: number): Promise<number
   await using app = await launch({ config, host, timeouts: { stepMs: 30_000 } });
   let [text, wrong] = ["", 0];
   for (let step = 0; step < steps; step++) {
-    const [before, full, stale] = [text, text.length === 41, step % 2 === 1];
+    const [before, full, stale] = [text, text.length === 41, step % 2 === 0];
     text = full ? "" : `${text}x`;
     await app.keys(full ? "<C-u>" : "x");
     const checkpoint = expect(app.prompt).toHaveLines([stale ? before : text], stale ? { timeoutMs: 0 } : {});
-    if (
-      (await checkpoint.then(
-        () => true,
-        () => false,
-      )) === stale
-    )
-      wrong++;
+    const [{ status }] = await Promise.allSettled([checkpoint]);
+    if ((status === "fulfilled") === stale) wrong++;
   }
   return wrong;
 }

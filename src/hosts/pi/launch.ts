@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { HostContext, HostLaunch, LoadState, SandboxPaths } from "../../../types/host.js";
 import { Fault } from "../../base/errors.ts";
-
 import { authorSettings, writeSettings } from "../settings.ts";
 import { modelName, prompt } from "./screen.ts";
 
