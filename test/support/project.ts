@@ -14,6 +14,7 @@ import { dirname, join } from "node:path";
 import { create } from "tar";
 import { Receipt, Summary } from "../../src/evidence/schema.ts";
 import { BUN } from "../../src/process/bun.ts";
+import { moduleOf } from "./code.ts";
 
 export const ROOT = join(import.meta.dir, "../..");
 export const FIXTURES = join(ROOT, "test/fixtures");
@@ -88,7 +89,15 @@ export class Project {
   #runs = 0;
 
   /** Real hosts use the user's cache and registry. Stand-ins get an empty cache, and a registry that is not there. */
-  constructor({ config = {}, code = "", scenarios = scenario("one"), files = {}, env = {}, real = false } = {}) {
+  constructor({
+    config = {},
+    code = "",
+    scenarios = scenario("one"),
+    values,
+    files = {},
+    env = {},
+    real = false,
+  } = {}) {
     write(this.base, { "bin/stand-in": standIn(), "home/.keep": "" });
     mkdirSync(join(this.base, "s"));
     const { PATH } = process.env;
@@ -104,7 +113,10 @@ export class Project {
     const settings = { ...usual, ...config, timeouts: { ...(real ? {} : TIMEOUTS), ...config.timeouts } };
     write(this.root, {
       "tuiproof.config.ts": `import { defineConfig, defineHost } from "tuiproof";\nexport default defineConfig({ ...${JSON.stringify(settings)}, ${code} });\n`,
-      "test/e2e/main.e2e.ts": `import * as fs from "node:fs";\nimport { expect, scenario } from "tuiproof";\n${scenarios}`,
+      "test/e2e/main.e2e.ts":
+        typeof scenarios === "function"
+          ? moduleOf(scenarios, values)
+          : `import * as fs from "node:fs";\nimport { expect, scenario } from "tuiproof";\n${scenarios}`,
       ...files,
     });
     if (!real) create({ file: join(this.root, "shout.tgz"), cwd: FIXTURES, gzip: true, sync: true }, ["shout"]);
