@@ -23,5 +23,20 @@ export const moduleOf = (main, values = {}, tuiproof = "tuiproof") => `import * 
 import * as fs from "node:fs";
 import * as tuiproof from ${JSON.stringify(tuiproof)};
 const typesAbc = (app) => ${literal(typesAbc)}(app, tuiproof.expect);
-await ${literal(main)}({ ...tuiproof, fs, bun, typesAbc, ...${literal(values)} });
+await ${literal(main)}({ ...tuiproof, fs, bun, typesAbc, ...${literal({ ...main.values, ...values })} });
 `;
+
+/**
+ * The `scenarios` of a project that has only the scenario "one". `body` gets the object of `moduleOf`, with `app` in it.
+ * Bun gives a function's text transpiled, and a `using` in it then calls code that is not copied: write that as text.
+ */
+export function one(body, options = {}) {
+  const main = ({ only, ...given }) => given.scenario("one", only.options, (app) => only.body({ ...given, app }));
+  return Object.assign(main, { values: { only: { body, options } } });
+}
+
+/** For a project's `values`. The wait is short, since behind a fence the first reading is already the settled one. */
+export const types = async (app, expect, text, line) => {
+  await app.type(text);
+  await expect(app.prompt, "typed").toHaveLines([line], { timeoutMs: 300 });
+};

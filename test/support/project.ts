@@ -14,7 +14,7 @@ import { dirname, join } from "node:path";
 import { create } from "tar";
 import { Receipt, Summary } from "../../src/evidence/schema.ts";
 import { BUN } from "../../src/process/bun.ts";
-import { moduleOf } from "./code.ts";
+import { literal, moduleOf, one } from "./code.ts";
 
 export const ROOT = join(import.meta.dir, "../..");
 export const FIXTURES = join(ROOT, "test/fixtures");
@@ -88,11 +88,16 @@ export class Project {
   env;
   #runs = 0;
 
-  /** Real hosts use the user's cache and registry. Stand-ins get an empty cache, and a registry that is not there. */
+  /**
+   * Real hosts use the user's cache and registry. Stand-ins get an empty cache, and a registry that is not there.
+   *
+   * `scenarios` is a function for `moduleOf`, or text where bytes or line numbers matter, which starts at line 3.
+   * `code` gives the fields of the config that JSON cannot hold: a function of `defineHost` and `values`, or text.
+   */
   constructor({
     config = {},
     code = "",
-    scenarios = scenario("one"),
+    scenarios = one(({ app, typesAbc }) => typesAbc(app)),
     values,
     files = {},
     env = {},
@@ -111,8 +116,9 @@ export class Project {
     this.env = { ...(real ? inherited : isolated), TUIPROOF_SCRATCH: join(this.base, "s"), ...env };
     const usual = real ? {} : { plugin: { tarball: "shout.tgz" }, hosts: { v1: `opencode@${VERSION}` } };
     const settings = { ...usual, ...config, timeouts: { ...(real ? {} : TIMEOUTS), ...config.timeouts } };
+    const fields = typeof code === "function" ? `...${literal(code)}({ defineHost, ...${literal(values)} })` : code;
     write(this.root, {
-      "tuiproof.config.ts": `import { defineConfig, defineHost } from "tuiproof";\nexport default defineConfig({ ...${JSON.stringify(settings)}, ${code} });\n`,
+      "tuiproof.config.ts": `import { defineConfig, defineHost } from "tuiproof";\nexport default defineConfig({ ...${JSON.stringify(settings)}, ${fields} });\n`,
       "test/e2e/main.e2e.ts":
         typeof scenarios === "function"
           ? moduleOf(scenarios, values)
