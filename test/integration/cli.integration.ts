@@ -1,0 +1,144 @@
+import { describe, expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { moduleOf, one } from "../support/code.ts";
+import {
+  BUN,
+  CLI,
+  cleanUpAfterAll,
+  commit,
+  Project,
+  ROOT,
+  run,
+  shoutSource,
+  standIn,
+  VERSION,
+  write,
+} from "../support/project.ts";
+
+cleanUpAfterAll();
+
+describe("the command line", () => {
+  test.concurrent("suggests, helps and exits 2 on bad usage", async () => {
+    const project = new Project();
+    const rows = [
+      [["rnu"], 2, "Did you mean run?"],
+      [["run", "--gerp", "x"], 2, "Did you mean --grep?"],
+      [["run", "v11"], 2, 'Unknown host "v11". Did you mean "v1"?'],
+      [["run", "--shard", "3/2"], 2, "I from 1 to N"],
+      [["run", "--grep", "nothing", "--out", "OUT"], 2, "none matches --grep nothing"],
+      [["hosts", "update", "--help"], 0, "Usage: tuiproof hosts update"],
+      [["--version"], 0, /^\d+\.\d+\.\d+\n$/],
+    ];
+    for (const [args, code, message] of rows) (await project.cli(args)).exits(code, message);
+  });
+
+  test.concurrent("a config cannot end the run green, nor have an unknown key", async () => {
+    (await run({ code: () => ({ x: process.exit(0) }) })).exits(2, "called process.exit");
+    (await run({ config: { timeouts: { stepms: 1 } } })).exits(
+      2,
+      'timeouts: unknown key "stepms". Did you mean "stepMs"?',
+    );
+  });
+
+  test.concurrent("scenario() under a bare bun test fails and names the command", async () => {
+    const project = new Project({
+      files: { "a.test.ts": moduleOf(({ scenario }) => scenario("a", () => {}), {}, `${ROOT}/src/index.ts`) },
+    });
+    (await project.start([...BUN, "test"]).done).exits(1, "npx tuiproof run");
+  });
+
+  test.concurrent("the explicit form of test-e2e wants the pin, and uses the binary", async () => {
+    const project = new Project({ files: { old: standIn("1.0.0") } });
+    const recipe = (version) =>
+      project.start([...BUN, join(ROOT, "scripts/test-e2e.ts"), "v1", join(project.root, "old"), version, "OUT"]).done;
+    (await recipe("1.0.0")).exits(2, "the pin of v1 is 1.18.34");
+    expect((await recipe("1.18.34")).exits(2).receipt().error.message).toContain(
+      "is OpenCode 1.0.0, but the pin is 1.18.34",
+    );
+  });
+
+  test.concurrent("init writes a suite that passes and overwrites nothing", async () => {
+    const project = new Project({
+      files: shoutSource({ scripts: { "test:e2e": "mine" } }, "export default { async tui() {} };"),
+    });
+    const cwd = join(project.root, "plugin");
+    commit(project.root, "first");
+    write(project.base, { "bin/v1": standIn("1.18.34") });
+    (await project.cli(["init"], { cwd })).exits(
+      0,
+      "Wrote tuiproof.config.ts",
+      "Kept the script test:e2e\n",
+      "Next: npx tuiproof run",
+    );
+    expect(JSON.parse(readFileSync(join(cwd, "package.json"), "utf8")).scripts["test:e2e"]).toBe("mine");
+    const workflow = Bun.YAML.parse(readFileSync(join(project.root, ".github/workflows/tuiproof.yml"), "utf8"));
+    expect(workflow.jobs.e2e).toMatchObject({
+      defaults: { run: { "working-directory": "plugin" } },
+      strategy: { matrix: { host: ["v1", "v2"] } },
+    });
+    (await project.run(["run", "v1"], { cwd, env: { TUIPROOF_V1_BIN: join(project.base, "bin/v1") } })).exits(0);
+    write(cwd, { "test/e2e/first.e2e.ts": "mine" });
+    (await project.cli(["init"], { cwd })).exits(0, "Kept test/e2e/first.e2e.ts");
+    expect(readFileSync(join(cwd, "test/e2e/first.e2e.ts"), "utf8")).toBe("mine");
+  });
+
+  test.concurrent("smoke needs no config, and gives a verdict for a folder and for a tarball", async () => {
+    const project = new Project({
+      files: shoutSource({}, 'export default { async tui() { throw new Error("no luck"); } };'),
+    });
+    const options = { cwd: project.base, env: { TUIPROOF_OPENCODE_1_99_0_BIN: "bin/stand-in" } };
+    const smoke = (plugin) => project.run(["smoke", plugin, "--host", `opencode@${VERSION}`], options);
+    expect((await smoke("project/plugin")).exits(1, "It threw in set-up", "no luck").verdicts).toEqual({
+      "shout@1.0.0": "does-not-load",
+    });
+    expect((await smoke("project/shout.tgz")).exits(1).verdicts).toEqual({ "shout@1.0.0": "breaks-the-prompt" });
+  });
+
+  test.concurrent("on a terminal, progress is live and then gone, and NO_COLOR takes the colour", async () => {
+    const inner = new Project({
+      scenarios: ({ scenario, fs, typesAbc }) => {
+        scenario("slow", async (app) => {
+          await typesAbc(app);
+          while (!fs.existsSync("go")) await Bun.sleep(20);
+        });
+      },
+    });
+    const command = [...CLI, "run", "--config", join(inner.root, "tuiproof.config.ts")];
+    const hosts = { v1: { command, ready: "Run directory", env: { TUIPROOF_V1_BIN: inner.env.TUIPROOF_V1_BIN } } };
+    const scenarios = ({ scenario, expect, fs, go }) => {
+      const endsIn = (fg) => async (app) => {
+        fs.rmSync(go, { force: true });
+        await expect(app.screen).toContainText(/… v1 slow \d/);
+        fs.writeFileSync(go, "");
+        await app.waitForExit();
+        await expect(app.screen).not.toContainText("…");
+        await expect(app.screen.getByText("✓ v1 slow")).toHaveStyle({ fg });
+      };
+      scenario("colour", endsIn(2));
+      scenario("plain", { env: { NO_COLOR: "1" } }, endsIn("default"));
+    };
+    const values = { go: join(inner.root, "go") };
+    const config = { plugin: false, hosts, timeouts: { stepMs: 20_000 } };
+    (await run({ config, env: { TUIPROOF_V1_BIN: undefined }, scenarios, values })).exits(0);
+  });
+
+  test.concurrent("open puts the host on the author's terminal, and cleans up", async () => {
+    const inner = new Project();
+    const hosts = {
+      v1: {
+        command: [...CLI, "open", "v1", "--config", join(inner.root, "tuiproof.config.ts")],
+        ready: "Connect a provider   ",
+        env: { TUIPROOF_V1_BIN: inner.env.TUIPROOF_V1_BIN },
+      },
+    };
+    const scenarios = one(async ({ app, expect, fs }) => {
+      await app.keys("<Esc>abc");
+      await expect(app.screen).toContainText("┃  ABC");
+      await app.keys("<C-c>");
+      expect(await app.waitForExit()).toEqual({ code: 0, signal: null });
+      expect(fs.readdirSync(`${app.home}/../tmp`)).toEqual([]);
+    });
+    (await run({ config: { plugin: false, hosts }, env: { TUIPROOF_V1_BIN: undefined }, scenarios })).exits(0);
+  });
+});

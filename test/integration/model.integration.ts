@@ -1,0 +1,40 @@
+// The scripted model.
+import { expect, test } from "bun:test";
+import { cleanUpAfterAll, run } from "../support/project.ts";
+
+cleanUpAfterAll();
+
+test.concurrent("a reply that is never asked for, an unexpected request and an unreleased hold", async () => {
+  const scenarios = ({ scenario, typesAbc }) => {
+    const request = { stream: true, tools: [{}], messages: [{ role: "user", content: "surprise" }] };
+    const ask = (app) =>
+      fetch(`${app.model.url}/chat/completions`, { method: "POST", body: JSON.stringify(request) })
+        .then((response) => response.text())
+        .catch(() => {});
+    scenario("unused", { model: true }, async (app) => {
+      app.model.reply().text("hi");
+      await typesAbc(app);
+    });
+    scenario("unexpected", { model: true }, async (app) => {
+      await ask(app);
+      await typesAbc(app);
+    });
+    scenario("held", { model: true }, async (app) => {
+      const turn = app.model.reply().text("a").hold();
+      ask(app);
+      await turn.held;
+      await typesAbc(app);
+    });
+  };
+  const result = (await run({ scenarios })).exits(
+    1,
+    'never asked for reply().text("hi")',
+    /request 1 with no reply queued.*surprise/,
+  );
+  expect(result.receipt().scenarios).toMatchObject([
+    { status: "failed" },
+    { status: "failed" },
+    { status: "passed", provider: "scripted", providersDisabled: false },
+  ]);
+  expect(JSON.parse(result.read("v1/unexpected/requests.json")).requests[0].messages[0].content).toBe("surprise");
+});
