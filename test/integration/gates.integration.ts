@@ -1,80 +1,12 @@
-// The commands that show a suite able to fail.
-import { describe, expect, test } from "bun:test";
+// The commands that show a suite able to fail by running it several times: compare, mutate, --repeat and bisect.
+import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import {
-  cleanUpAfterAll,
-  commit,
-  Project,
-  run,
-  scenario,
-  shoutSource,
-  standIn,
-  TYPES_ABC,
-  write,
-} from "../support/project.ts";
+import { one, types } from "../support/code.ts";
+import { cleanUpAfterAll, commit, Project, run, shoutSource, standIn, write } from "../support/project.ts";
 import { FIRST, hostArchive, registry } from "../support/registry.ts";
 
 cleanUpAfterAll();
-
-// Behind a fence the first reading is already the settled one.
-const typed = (text, line) =>
-  `await app.type("${text}"); await expect(app.prompt, "typed").toHaveLines(["${line}"], { timeoutMs: 300 });`;
-const SHOUTS = typed("abc", "ABC");
-const DECLARED = '{ withoutPlugin: { failsAt: "typed", received: ["abc"] } }';
-
-describe("control", () => {
-  test.concurrent("passes on exactly the declared failure, which --no-plugin reports as one", async () => {
-    const project = new Project({ scenarios: scenario("one", SHOUTS, DECLARED) + scenario("undeclared") });
-    const result = (await project.run(["control"])).exits(0);
-    expect(result.verdicts).toEqual({ one: "fails-as-declared" });
-    expect(result.receipt()).toMatchObject({
-      status: "failed",
-      plugin: null,
-      scenarios: [{ providersDisabled: true, probes: { "load-state": expect.any(String) } }],
-    });
-    (await project.run(["run"], { env: { TUIPROOF_NO_PLUGIN: "1" } })).exits(1, "+ abc");
-    (await project.run(["run", "--no-plugin"])).exits(1, "--no-plugin");
-  });
-
-  test.concurrent.each([
-    ["a pass", typed("abc", "abc"), {}, 1, "passes"],
-    ["another checkpoint", SHOUTS.replace('"typed"', '"other"'), {}, 1, "fails-elsewhere"],
-    ["other text", typed("abd", "ABD"), {}, 1, "fails-otherwise"],
-    ["a throw", 'throw new Error("typed");', {}, 1, "fails-elsewhere"],
-    [
-      "a host that dies at the checkpoint",
-      `await app.write("abc!"); await expect(app.prompt, "typed").toHaveLines(["ABC"]);`,
-      { config: { env: { FAULT: "exit" } } },
-      1,
-      "fails-elsewhere",
-    ],
-    ["a missing binary", SHOUTS, { env: { TUIPROOF_V1_BIN: "/nowhere" } }, 2, "error"],
-    ["another version", SHOUTS, { env: { TUIPROOF_V1_BIN: "old" }, files: { old: standIn("1.0.0") } }, 2, "error"],
-    ["a set-up failure", SHOUTS, { config: { env: { FAULT: "exit-early" } } }, 2, "error"],
-    ["a provider on screen", SHOUTS, { config: { env: { FAULT: "provider" } } }, 2, "error"],
-  ])("does not pass on %s", async (_, body, setup, code, verdict) => {
-    const result = (await run({ ...setup, scenarios: scenario("one", body, DECLARED) }, ["control"])).exits(code);
-    expect(result.verdicts).toEqual({ one: verdict });
-  });
-
-  test.concurrent("with nothing declared is an error", async () => {
-    (await run({}, ["control"])).exits(2, "none declares withoutPlugin.failsAt");
-  });
-
-  test.concurrent("--all exposes a scenario that proves nothing, and prints what to paste", async () => {
-    const scenarios =
-      scenario("real", SHOUTS) +
-      scenario("idle", typed("1", "1")) +
-      scenario("known", typed("1", "1"), '{ withoutPlugin: "passes" }');
-    const result = (await run({ scenarios }, ["control", "--all"])).exits(
-      1,
-      'withoutPlugin: { failsAt: "typed", received: ["abc"] }',
-    );
-    expect(result.verdicts).toEqual({ real: "fails", idle: "passes", known: "passes-as-declared" });
-    expect(result.has("runs/without-plugin/report.html")).toBe(true);
-  });
-});
 
 const replacing = (pairs) =>
   shoutSource(
@@ -87,15 +19,17 @@ const gitState = (cwd) =>
   }).stdout.toString();
 
 test.concurrent("compare gives each verdict, builds the old source with its own dependencies, and leaves git alone", async () => {
-  const scenarios = ["fixed", "same", "never", "broke"]
-    .map((name) => scenario(name, typed(name[0], name[0].toUpperCase())))
-    .join("");
+  const scenarios = ({ scenario, expect, types }) => {
+    for (const name of ["fixed", "same", "never", "broke"])
+      scenario(name, (app) => types(app, expect, name[0], name[0].toUpperCase()));
+  };
   const dependency = (version) => ({
     "plugin/package.json": shoutSource({ devDependencies: { tool: `file:./tool-${version}` } })["plugin/package.json"],
     [`plugin/tool-${version}/package.json`]: JSON.stringify({ name: "tool", version: `${version}.0.0` }),
   });
   const project = new Project({
     config: { plugin: { path: "plugin", build: "cp node_modules/tool/package.json built.json" } },
+    values: { types },
     scenarios,
     files: { ...replacing({ s: "S", b: "B" }), ...dependency(1) },
   });
@@ -128,16 +62,23 @@ test.concurrent("mutate tells killed, survived and invalid apart, in a copy", as
   const project = new Project({
     config: { plugin: { path: "plugin", build: "touch built" }, mutations },
     files: shoutSource(),
-    scenarios: scenario("one", SHOUTS) + scenario("two", SHOUTS),
+    values: { types },
+    scenarios: ({ scenario, expect, types }) => {
+      for (const name of ["one", "two"]) scenario(name, (app) => types(app, expect, "abc", "ABC"));
+    },
   });
   const result = (await project.run(["mutate"])).exits(1, "1 of 3 mutants killed");
   expect(result.verdicts).toEqual({ quiet: "killed", comment: "survived", broken: "invalid" });
   expect(result.receipt("runs/mutant-quiet/v1").scenarios.map(({ status }) => status)).toEqual(["failed", "not-run"]);
   expect(existsSync(join(project.root, "plugin/built"))).toBe(false);
-  const only = (one) => ({
-    config: { plugin: { path: "plugin" }, mutations: [one] },
+  const only = (chosen) => ({
+    config: { plugin: { path: "plugin" }, mutations: [chosen] },
     files: shoutSource(),
-    scenarios: scenario("one", SHOUTS) + scenario("two", typed("1", "1")),
+    values: { types },
+    scenarios: ({ scenario, expect, types }) => {
+      scenario("one", (app) => types(app, expect, "abc", "ABC"));
+      scenario("two", (app) => types(app, expect, "1", "1"));
+    },
   });
   expect((await run(only(mutations[0]), ["mutate", "--all"])).exits(0).summary.verdicts[0].scenarios).toEqual({
     one: "failed",
@@ -147,8 +88,12 @@ test.concurrent("mutate tells killed, survived and invalid apart, in a copy", as
 });
 
 test.concurrent("--repeat shows the rate, and groups failures by checkpoint", async () => {
-  const body = `fs.appendFileSync("count", "x"); await app.type(fs.statSync("count").size === 2 ? "x" : ""); ${SHOUTS}`;
-  const result = (await run({ scenarios: scenario("one", body) }, ["run", "--repeat", "3"])).exits(
+  const scenarios = one(async ({ app, expect, fs, types }) => {
+    fs.appendFileSync("count", "x");
+    await app.type(fs.statSync("count").size === 2 ? "x" : "");
+    await types(app, expect, "abc", "ABC");
+  });
+  const result = (await run({ scenarios, values: { types } }, ["run", "--repeat", "3"])).exits(
     1,
     '2/3 passed; 1× at "typed"',
   );
@@ -171,7 +116,11 @@ test.concurrent.each([
     };
   };
   using server = registry([0, 1, 2, 3, 4].map((patch) => release(`1.99.${patch}`)));
-  const project = new Project({ env: { npm_config_registry: server.url }, scenarios: scenario("one", SHOUTS) });
+  const project = new Project({
+    env: { npm_config_registry: server.url },
+    values: { types },
+    scenarios: one(({ app, expect, types }) => types(app, expect, "abc", "ABC")),
+  });
   (await project.run(["bisect", "--good", "1.99.0", "--bad", "1.99.4"])).exits(code, message);
   if (!code)
     (await project.run(["bisect", "--good", "1.99.3", "--bad", "1.99.4"])).exits(1, "--good 1.99.3 is not confirmed");
@@ -179,9 +128,6 @@ test.concurrent.each([
 
 test.concurrent("a mutant whose run ends in error is not killed", async () => {
   const mutations = [{ name: "fatal", file: "tui.js", find: "api.onText", replace: "process.exit(1); api.onText" }];
-  const result = await run(
-    { config: { plugin: { path: "plugin" }, mutations }, files: shoutSource(), scenarios: scenario("one", TYPES_ABC) },
-    ["mutate"],
-  );
+  const result = await run({ config: { plugin: { path: "plugin" }, mutations }, files: shoutSource() }, ["mutate"]);
   expect(result.exits(2).verdicts).toEqual({ fatal: "error" });
 });

@@ -2,22 +2,32 @@ import { beforeAll, expect, test } from "bun:test";
 import { cpSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openReport } from "../support/browser.ts";
-import { cleanUpAfterAll, FIXTURES, Project, scenario, shoutSource, TYPES_ABC } from "../support/project.ts";
+import { cleanUpAfterAll, FIXTURES, Project, shoutSource } from "../support/project.ts";
 
 cleanUpAfterAll();
 
 const HOSTILE = "</script><img src=x onerror=alert(1)>]]> | `a` \u001b[2J\n::error::forged\n##[error]forged";
-const WRONG = `${TYPES_ABC} await app.type(" <b>  d"); await expect(app.prompt, "spaced").toHaveLines(["ABC <B> D", ""], { timeoutMs: 300 });`;
 const noisy =
   'export default { async tui(api) { api.onText((text) => text.toUpperCase()); console.error("private plugin trouble"); } };';
 let project;
 let failing;
 
 beforeAll(async () => {
-  const scenarios =
-    scenario("fine") +
-    scenario("wrong", WRONG) +
-    scenario("hostile", `console.log(${JSON.stringify(HOSTILE)}); throw new Error(${JSON.stringify(HOSTILE)});`);
+  // Text, since the reports give the number of a failing line, and quote it with the hostile text in it.
+  const scenarios = `scenario("fine", async (app) => {
+      await app.type("abc");
+      await expect(app.prompt, "typed").toHaveLines(["ABC"]);
+    });
+    scenario("wrong", async (app) => {
+      await app.type("abc");
+      await expect(app.prompt, "typed").toHaveLines(["ABC"]);
+      await app.type(" <b>  d");
+      await expect(app.prompt, "spaced").toHaveLines(["ABC <B> D", ""], { timeoutMs: 300 });
+    });
+    scenario("hostile", async () => {
+      console.log(${JSON.stringify(HOSTILE)});
+      throw new Error(${JSON.stringify(HOSTILE)});
+    });`;
   project = new Project({ config: { plugin: { path: "plugin" } }, files: shoutSource({}, noisy), scenarios });
   const env = {
     GITHUB_ACTIONS: "true",
@@ -29,7 +39,7 @@ beforeAll(async () => {
 
 test("the console explains a failure", () => {
   const parts = [
-    "at test/e2e/main.e2e.ts:7",
+    "at test/e2e/main.e2e.ts:11",
     "- ABC·<B>·D",
     "- ⏎ (empty line)",
     "+ ABC·<B>··D",
@@ -48,8 +58,8 @@ test("the console explains a failure", () => {
 test("hostile text forges no annotation, and stays text in the console, the XML and the Markdown", () => {
   expect(failing.output).not.toMatch(/\x1b|##\[/);
   expect(failing.output.match(/^\s*::.*?::/gm)).toEqual([
-    "::error file=test/e2e/main.e2e.ts,line=7,title=wrong on v1 1.99.0::",
-    "::error file=test/e2e/main.e2e.ts,line=10,title=hostile on v1 1.99.0::",
+    "::error file=test/e2e/main.e2e.ts,line=11,title=wrong on v1 1.99.0::",
+    "::error file=test/e2e/main.e2e.ts,line=15,title=hostile on v1 1.99.0::",
   ]);
   const lint = Bun.spawnSync([
     "xmllint",
@@ -116,7 +126,11 @@ test("export leaves out work/, the logs and their lines, and follows no link", a
 });
 
 test("report merges shards, and is not green with one missing, cut off, unfinished or newer", async () => {
-  const sharded = new Project({ scenarios: scenario("a") + scenario("b") + scenario("c") });
+  const sharded = new Project({
+    scenarios: ({ scenario, typesAbc }) => {
+      for (const name of ["a", "b", "c"]) scenario(name, typesAbc);
+    },
+  });
   const [first, second] = [
     (await sharded.run(["run", "--shard", "1/2", "--jobs", "2"])).exits(0),
     (await sharded.run(["run", "--shard", "2/2"])).exits(0),

@@ -2,12 +2,19 @@ import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
-import { BUN, cleanUpAfterAll, eventually, Project, ROOT, scenario, TYPES_ABC } from "../support/project.ts";
+import { cleanUpAfterAll, eventually, Project } from "../support/project.ts";
 import { registry } from "../support/registry.ts";
 
 cleanUpAfterAll();
 
-const HANGS = `${TYPES_ABC} fs.writeFileSync(app.home + "/in-body", ""); await new Promise(() => {});`;
+const hangsInBody = ({ scenario, fs, typesAbc }) => {
+  scenario("one", async (app) => {
+    await typesAbc(app);
+    fs.writeFileSync(`${app.home}/in-body`, "");
+    await new Promise(() => {});
+  });
+  scenario("two", typesAbc);
+};
 const inHome = (name) => (started) => existsSync(join(started.out, "work/v1/one/home", name));
 const launcherOf = (pid) => Number(Bun.spawnSync(["ps", "-o", "pid=", "--ppid", `${pid}`]).stdout);
 
@@ -15,7 +22,7 @@ const launcherOf = (pid) => Number(Bun.spawnSync(["ps", "-o", "pid=", "--ppid", 
 const PHASES = {
   download: (server) => [{ env: server.env }, () => server.downloads() > 0],
   "start-up": () => [{ config: { env: { FAULT: "never-draw" } } }, inHome("starts")],
-  body: () => [{ scenarios: scenario("one", HANGS) + scenario("two") }, inHome("in-body")],
+  body: () => [{ scenarios: hangsInBody }, inHome("in-body")],
   cleanup: () => [{ config: { env: { FAULT: "ignore-signals" } } }, inHome("asked-politely")],
 };
 
@@ -77,48 +84,4 @@ test.concurrent.each([
   const result = await started.done;
   expect(result.receipt().status).toBeOneOf(["running", "interrupted"]);
   expect(result.summary.status).toBeOneOf(["running", "interrupted"]);
-});
-
-const script = (body) => `import { expect, launch } from ${JSON.stringify(join(ROOT, "src/index.ts"))};\n${body}`;
-const config = 'export default { plugin: { tarball: "shout.tgz" }, hosts: { v1: "opencode@1.99.0" } };';
-
-function runScript(body, options) {
-  const project = new Project({ files: { "script.ts": script(body), "tuiproof.config.ts": config } });
-  return project.start([...BUN, "script.ts"], { ...options, env: { TMPDIR: project.base } }).done;
-}
-
-test.concurrent("launch() gives a script the same app, and cleans up", async () => {
-  (await runScript(`{ await using app = await launch({ host: "v1" }); ${TYPES_ABC} } console.log("closed");`)).exits(
-    0,
-    "closed",
-  );
-});
-
-test.concurrent("a failed checkpoint under launch() throws with both values", async () => {
-  const body = 'await using app = await launch({ host: "v1", noPlugin: true, timeouts: { stepMs: 2000 } });';
-  (await runScript(`${body} ${TYPES_ABC}`)).exits(1, 'Expected: ["ABC"]', 'Received: ["abc"]');
-});
-
-test.concurrent("SIGKILL of a script that called launch() leaves nothing", async () => {
-  const result = await runScript(
-    `const app = await launch({ host: "v1" }); ${TYPES_ABC} process.kill(process.pid, "SIGKILL");`,
-    { graceMs: 3000 },
-  );
-  expect(result.signal, result.output).toBe("SIGKILL");
-});
-
-test.concurrent("what cannot be verified gone is an error on every retry, and blocks later launches", async () => {
-  // The process table is made to show one process for ever.
-  const body = `
-    import { Tree } from ${JSON.stringify(join(ROOT, "src/process/tree.ts"))};
-    const app = await launch({ host: "v1", timeouts: { cleanupMs: 2000 } });
-    const { scan } = Tree.prototype;
-    Tree.prototype.scan = function () { return [...scan.call(this), { pid: 2 ** 30, ppid: 1, pgid: 1, state: "zombie", start: "0" }]; };
-    for (const attempt of [app.close, app.close]) await attempt().catch((error) => console.log("close:", error.message.split("\\n")[0]));
-    Tree.prototype.scan = scan;
-    await launch({ host: "v1" }).catch((error) => console.log("launch:", error.message));`;
-  const result = (await runScript(body)).exits(0, /launch: .*Nothing more is started after a failed cleanup/);
-  expect(
-    result.output.match(/close: Cleanup failed. These processes could not be verified gone: 1073741824/g),
-  ).toHaveLength(2);
 });
