@@ -2,12 +2,13 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cleanUpAfterAll, commit, Project, ROOT, run, scenario, write } from "../support/project.ts";
+import { literal } from "../support/code.ts";
+import { cleanUpAfterAll, commit, Project, ROOT, run, write } from "../support/project.ts";
 
 cleanUpAfterAll();
 
-/** A plugin that types a word of its own on each of its control keys. `words` is code, and sees `version`. */
-const plugin = (words) => ({
+/** A plugin that types a word of its own on each of its control keys. `words` is copied into it, and gives them. */
+const plugin = (words, values = {}) => ({
   "package.json": JSON.stringify({
     name: "words",
     version: "1.0.0",
@@ -17,16 +18,24 @@ const plugin = (words) => ({
   }),
   "tui.js": `import * as fs from "node:fs";
     const start = ({ renderer, app: { version } }) => {
-      const words = ${words};
+      const words = ${literal(words)}({ fs, version, ...${literal(values)} });
       renderer.keyInput.prependListener("keypress", ({ ctrl, name }) => ctrl && words[name] && renderer.currentFocusedEditor.insertText(words[name]));
     };
     export default { id: "words", tui: async (api) => start(api), setup: start };`,
 });
-const presses = (name, key) =>
-  scenario(
-    name,
-    `await app.type("-"); await app.keys("<C-${key}>"); await expect(app.prompt, "word").toHaveLines(["-yes"], { timeoutMs: 1500 });`,
-  );
+
+/** A scenario for each name, which presses that control key and wants the word "yes". */
+const pressing = (keys) => ({
+  values: { keys },
+  scenarios: ({ scenario, expect, keys }) => {
+    for (const [name, key] of Object.entries(keys))
+      scenario(name, async (app) => {
+        await app.type("-");
+        await app.keys(`<C-${key}>`);
+        await expect(app.prompt, "word").toHaveLines(["-yes"], { timeoutMs: 1500 });
+      });
+  },
+});
 
 test.concurrent("every mutant of vimlite is killed on both hosts", async () => {
   const result = (
@@ -58,10 +67,16 @@ test.concurrent("with w a no-op, word-motion fails with its evidence and the sce
 });
 
 test.concurrent("compare gives each of its verdicts", async () => {
-  const scenarios = presses("fixed", "y") + presses("same", "g") + presses("never", "l") + presses("broke", "q");
-  const project = new Project({ real: true, scenarios, files: plugin('{ g: "yes", q: "yes" }') });
+  const project = new Project({
+    real: true,
+    ...pressing({ fixed: "y", same: "g", never: "l", broke: "q" }),
+    files: plugin(() => ({ g: "yes", q: "yes" })),
+  });
   commit(project.root, "old");
-  write(project.root, plugin('{ g: "yes", y: "yes" }'));
+  write(
+    project.root,
+    plugin(() => ({ g: "yes", y: "yes" })),
+  );
   const { verdicts } = (await project.run(["compare", "HEAD", "v2"])).exits(1);
   expect(verdicts).toEqual({
     fixed: "base-fails-fixed-passes",
@@ -72,29 +87,33 @@ test.concurrent("compare gives each of its verdicts", async () => {
 });
 
 test.concurrent("control --all exposes a scenario that proves nothing", async () => {
-  const scenarios =
-    presses("real", "y") + scenario("idle", 'await app.type("a"); await expect(app.prompt).toHaveLines(["a"]);');
-  expect(
-    (await run({ real: true, scenarios, files: plugin("{}") }, ["control", "--all", "v2"])).exits(1).verdicts,
-  ).toEqual({ real: "fails", idle: "passes" });
+  const scenarios = ({ scenario, expect }) => {
+    scenario("real", async (app) => {
+      await app.type("-");
+      await app.keys("<C-y>");
+      await expect(app.prompt, "word").toHaveLines(["-yes"], { timeoutMs: 1500 });
+    });
+    scenario("idle", async (app) => {
+      await app.type("a");
+      await expect(app.prompt).toHaveLines(["a"]);
+    });
+  };
+  const result = await run({ real: true, scenarios, files: plugin(() => ({})) }, ["control", "--all", "v2"]);
+  expect(result.exits(1).verdicts).toEqual({ real: "fails", idle: "passes" });
 });
 
 test.concurrent("--repeat exposes a plugin that fails one time in three", async () => {
-  const project = new Project({ real: true, scenarios: presses("flaky", "y") });
-  const count = JSON.stringify(join(project.base, "count"));
-  write(project.root, plugin(`(fs.appendFileSync(${count}, "x"), fs.statSync(${count}).size % 3 ? { y: "yes" } : {})`));
+  const project = new Project({ real: true, ...pressing({ flaky: "y" }) });
+  const words = ({ fs, count }) => {
+    fs.appendFileSync(count, "x");
+    return fs.statSync(count).size % 3 ? { y: "yes" } : {};
+  };
+  write(project.root, plugin(words, { count: join(project.base, "count") }));
   (await project.run(["run", "v2", "--repeat", "3"])).exits(1, '2/3 passed; 1× at "word"');
 });
 
 test.concurrent("bisect finds the release at which a plugin starts to fail", async () => {
-  const files = plugin('Bun.semver.order(version, "1.18.34") < 0 ? { y: "yes" } : {}');
-  (
-    await run({ real: true, scenarios: presses("works", "y"), files }, [
-      "bisect",
-      "--good",
-      "1.18.33",
-      "--bad",
-      "1.19.6",
-    ])
-  ).exits(0, "The first bad release is 1.18.34.");
+  const files = plugin(({ version }) => (Bun.semver.order(version, "1.18.34") < 0 ? { y: "yes" } : {}));
+  const project = new Project({ real: true, ...pressing({ works: "y" }), files });
+  (await project.run(["bisect", "--good", "1.18.33", "--bad", "1.19.6"])).exits(0, "The first bad release is 1.18.34.");
 });

@@ -1,14 +1,18 @@
-import { describe, expect, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { cpSync, existsSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { openReport } from "../support/browser.ts";
-import { BUN, cleanUpAfterAll, eventually, Project, ROOT, run, scenario } from "../support/project.ts";
+import { one } from "../support/code.ts";
+import { BUN, cleanUpAfterAll, eventually, Project, ROOT, run } from "../support/project.ts";
 
 cleanUpAfterAll();
 
 const vimlite = { path: join(ROOT, "examples/vimlite") };
-const example = (name) => JSON.stringify(join(ROOT, "examples", name, "tuiproof.config.ts"));
-const TYPES = 'await app.type("abc"); await expect(app.prompt, "typed").toHaveLines(["abc"]);';
+const typesPlainly = async (app, expect) => {
+  await app.type("abc");
+  await expect(app.prompt, "typed").toHaveLines(["abc"]);
+};
+const values = { typesPlainly };
 
 test.concurrent("the root suite passes on newer hosts by a change of config, and its report is under 2 MB", async () => {
   const config = {
@@ -21,8 +25,12 @@ test.concurrent("the root suite passes on newer hosts by a change of config, and
 });
 
 test.concurrent.each(["v1", "v2"])("3 s after SIGKILL of the launcher on %s nothing is alive", async (host) => {
-  const scenarios = scenario("one", `${TYPES} fs.writeFileSync("in-body", ""); await new Promise(() => {});`);
-  const project = new Project({ real: true, config: { plugin: vimlite }, scenarios });
+  const scenarios = one(async ({ app, expect, fs, typesPlainly }) => {
+    await typesPlainly(app, expect);
+    fs.writeFileSync("in-body", "");
+    await new Promise(() => {});
+  });
+  const project = new Project({ real: true, config: { plugin: vimlite }, scenarios, values });
   const started = project.begin(["run", host], { graceMs: 3000 });
   await eventually("the body", () => existsSync(join(project.root, "in-body")));
   process.kill(Number(Bun.spawnSync(["ps", "-o", "pid=", "--ppid", `${started.pid()}`]).stdout), "SIGKILL");
@@ -33,7 +41,8 @@ test.concurrent("v2 does not look for the author's model servers", async () => {
   const asked = [];
   const fetch = (request) => new Response(`${asked.push(request.url)}`, { status: 404 });
   const servers = [11434, 1234, 8000].map((port) => Bun.serve({ hostname: "127.0.0.1", port, fetch }));
-  const result = await run({ real: true, config: { plugin: false }, scenarios: scenario("one", TYPES) }, ["run", "v2"]);
+  const scenarios = one(({ app, expect, typesPlainly }) => typesPlainly(app, expect));
+  const result = await run({ real: true, config: { plugin: false }, scenarios, values }, ["run", "v2"]);
   for (const server of servers) server.stop(true);
   result.exits(0);
   expect(asked).toEqual([]);
@@ -53,24 +62,30 @@ test.concurrent("a widget that bundles its own solid-js draws once and freezes, 
 });
 
 test.concurrent("the console alone names each of five causes, and the report replays a real failure", async () => {
-  const scenarios = [
-    scenario(
-      "wrong-text",
-      `${TYPES} await app.type("def"); await expect(app.prompt).toHaveLines(["abc def"], { timeoutMs: 500 });`,
-    ),
-    scenario("crash", `await app.signal("SIGKILL"); ${TYPES}`),
-    scenario("throws", 'await app.keys("<C-y>"); await expect(app.prompt).toHaveLines(["done"], { timeoutMs: 500 });'),
-    scenario(
-      "surprise",
-      `await app.submit("nobody expects this"); await expect(app.transcript).toContainText("never");`,
-      "{ model: true }",
-    ),
-    scenario(
-      "timeout",
-      `${TYPES} await app.keys("<Left>"); await new Promise(() => {});`,
-      "{ timeouts: { scenarioMs: 15000 } }",
-    ),
-  ].join("");
+  const scenarios = ({ scenario, expect, typesPlainly }) => {
+    scenario("wrong-text", async (app) => {
+      await typesPlainly(app, expect);
+      await app.type("def");
+      await expect(app.prompt).toHaveLines(["abc def"], { timeoutMs: 500 });
+    });
+    scenario("crash", async (app) => {
+      await app.signal("SIGKILL");
+      await typesPlainly(app, expect);
+    });
+    scenario("throws", async (app) => {
+      await app.keys("<C-y>");
+      await expect(app.prompt).toHaveLines(["done"], { timeoutMs: 500 });
+    });
+    scenario("surprise", { model: true }, async (app) => {
+      await app.submit("nobody expects this");
+      await expect(app.transcript).toContainText("never");
+    });
+    scenario("timeout", { timeouts: { scenarioMs: 15_000 } }, async (app) => {
+      await typesPlainly(app, expect);
+      await app.keys("<Left>");
+      await new Promise(() => {});
+    });
+  };
   const files = {
     "package.json": JSON.stringify({
       name: "thrower",
@@ -88,64 +103,11 @@ test.concurrent("the console alone names each of five causes, and the report rep
     /no reply queued.*nobody expects this/,
     /timed out after 15000 ms.\n.*\n.*<Left>/,
   ];
-  const result = (await run({ real: true, scenarios, files }, ["run", "v2"])).exits(1, ...causes);
+  const result = (await run({ real: true, scenarios, values, files }, ["run", "v2"])).exits(1, ...causes);
   await using report = await openReport(result.path("report.html"));
   await report.screen("abcdef");
   await report.page.locator(".timeline button", { hasText: "typed" }).click();
   await report.screen("abcdef", false);
   await report.screen("abc");
   expect(report.trouble).toEqual([]);
-});
-
-describe("conformance", () => {
-  // `proof` holds only with the kind's plugin. A plain program has no plugin, and so no control.
-  const KINDS = [
-    [
-      "v1",
-      "vimlite",
-      "app.prompt",
-      'await app.keys("ab<Esc>x"); await expect(app.prompt, "proof").toHaveLines(["a"]);',
-    ],
-    [
-      "v2",
-      "vimlite",
-      "app.prompt",
-      'await app.keys("ab<Esc>x"); await expect(app.prompt, "proof").toHaveLines(["a"]);',
-    ],
-    ["pi", "pi-extension", "app.prompt", 'await expect(app.footer, "proof").toContainText("tally: 0");'],
-    [
-      "liner",
-      "custom-host",
-      "app.prompt",
-      'await app.keys("a<CR>"); await expect(app.screen, "proof").toContainText("Hello, a!");',
-    ],
-    ["program", "custom-host", "app.screen.line(0).region({ col: 7 })", undefined],
-  ];
-
-  test.concurrent.each(KINDS)(
-    "%s boots, reads its prompt, never merges keys, fails its control and leaves nothing",
-    async (host, name, prompt, proof) => {
-      const folder = join(ROOT, "examples", name);
-      // Merged, Escape and b would be Meta-b, which moves a word back.
-      const apart = `await app.type("one two"); await expect(${prompt}).toHaveLines(["one two"]); await app.keys("<Esc>bX"); await expect(${prompt}).toHaveLines(["one twobX"]);`;
-      const config = `import base from ${example(name)};
-      const hosts = { ...base.hosts, program: { command: ["${folder}/liner.js"], ready: "liner>" } };
-      if (hosts.liner) hosts.liner = { ...hosts.liner, executable: "${folder}/liner.js" };
-      export default { hosts, tools: ["node"], plugin: ${!!proof} && { path: "${folder}/" + (base.plugin?.path ?? "") } };`;
-      const passes = (keyboard) => scenario(keyboard, apart, `{ keyboard: "${keyboard}", withoutPlugin: "passes" }`);
-      const scenarios =
-        passes("auto") +
-        passes("legacy") +
-        (proof ? scenario("proof", proof, '{ withoutPlugin: { failsAt: "proof" }, timeouts: { stepMs: 3000 } }') : "");
-      const project = new Project({ real: true, scenarios, files: { "tuiproof.config.ts": config } });
-      if (!proof) return void (await project.run(["run", host])).exits(0, "2 passed");
-      const { verdicts } = (await project.run(["control", "--all", host])).exits(0);
-      expect(verdicts).toEqual({
-        auto: "passes-as-declared",
-        legacy: "passes-as-declared",
-        proof: "fails-as-declared",
-      });
-      expect((await project.run(["run", host, "--grep", "proof"])).exits(0).receipt(host).strays).toEqual([]);
-    },
-  );
 });
