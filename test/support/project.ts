@@ -23,7 +23,6 @@ export const CLI = [Bun.which("node"), join(ROOT, "bin/tuiproof.js")];
 /** No table has it, so nothing but a test's own registry is ever asked for it. */
 export const VERSION = "1.99.0";
 export const TIMEOUTS = { stepMs: 2500, startupMs: 15_000, installMs: 20_000, cleanupMs: 4000, scenarioMs: 40_000 };
-export const TYPES_ABC = 'await app.type("abc"); await expect(app.prompt, "typed").toHaveLines(["ABC"]);';
 
 const folders = [];
 /** Each test file calls this once. */
@@ -47,9 +46,6 @@ export function write(folder, files) {
 
 export const standIn = (version = VERSION) =>
   `#!/bin/sh\n[ "$1" = --version ] && { echo ${version}; exit; }\nexec "${BUN.join('" "')}" "${FIXTURES}/stand-in/host.js"\n`;
-
-export const scenario = (name, body = TYPES_ABC, options = "{}") =>
-  `scenario(${JSON.stringify(name)}, ${options}, async (app) => {\n${body}\n});\n`;
 
 export async function eventually(what, condition) {
   for (const deadline = Date.now() + 120_000; !condition(); await Bun.sleep(15)) {
