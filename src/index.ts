@@ -1,7 +1,7 @@
 import type * as api from "../types/index.js";
 
+export { afterEach, beforeEach, describe, scenario } from "./scenario/declare.ts";
 export { expect } from "./scenario/expect.ts";
-export { scenario } from "./scenario/registry.ts";
 
 export const defineConfig: typeof api.defineConfig = (config) => config;
 

@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" />
 import type { HostInfo } from "./config.js";
+import type { PartName } from "./host.js";
 import type { HostSession, Model } from "./model.js";
 import type { Exit, Frames, Modes, Notification } from "./screen.js";
 
@@ -96,6 +97,8 @@ export interface App {
   readonly toast: Locator;
   readonly sidebar: Locator;
   readonly footer: Locator;
+  /** A part of the screen by the name that the host gives it. */
+  part(name: PartName): Locator;
 
   readonly terminal: TerminalView;
   readonly clipboard: Clipboard;

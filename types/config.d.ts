@@ -39,7 +39,7 @@ export interface SharedOptions {
   hostConfig?: Record<string, unknown>;
   /** Other plugins to load first, in controls too: folders, tarballs or npm specs. */
   alongside?: (string | { spec: string; options?: Record<string, unknown> })[];
-  /** Runs when the sandbox is laid out, before the host starts. */
+  /** Runs when the sandbox is laid out, before the host starts. A function that it returns runs after the host has ended. */
   setup?: (sandbox: { workspace: string; home: string; host: HostInfo; env: Record<string, string> }) => unknown;
   /** How a checkpoint knows that the screen has settled. The default is `fence` where the host has one. */
   settle?: "fence" | "window";
@@ -89,7 +89,7 @@ export interface Config extends SharedOptions {
   plugin?: PluginConfig | false;
   /** The name is used on the command line and in the run directory. */
   hosts?: Record<string, HostConfig>;
-  /** One glob or several. The default takes every `.e2e.ts` file below `test/e2e`. */
+  /** Files, folders and globs; `!glob` excludes. The default takes every `.e2e.ts` file below `test/e2e`. */
   scenarios?: string | string[];
   /** Replaces `TUIPROOF` in `TUIPROOF_<HOST>_BIN` and `TUIPROOF_NO_PLUGIN`. */
   envPrefix?: string;
@@ -97,7 +97,7 @@ export interface Config extends SharedOptions {
 }
 
 export interface SessionOptions extends SharedOptions {
-  /** Replaces the config's `plugin.options`. */
+  /** Replaces the config's `plugin.options`. A scenario's go over its groups', key by key. */
   pluginOptions?: Record<string, unknown>;
   /** Gives the host a scripted model, `app.model`. Without it, providers are disabled. */
   model?: boolean;
@@ -105,11 +105,19 @@ export interface SessionOptions extends SharedOptions {
   api?: boolean;
 }
 
+/** The first checkpoint that fails, and what it then reads. */
+export interface DeclaredFailure {
+  failsAt: string;
+  received?: unknown;
+}
+
 export interface ScenarioOptions extends SessionOptions {
   /** The names of the hosts to run on. The default is all. */
   hosts?: string[];
   /** What happens with no plugin: the checkpoint that fails and the lines it reads, or `"passes"`. */
-  withoutPlugin?: { failsAt: string; received?: unknown } | "passes";
+  withoutPlugin?: DeclaredFailure | "passes";
+  /** A fault of the plugin's that is not mended yet. The run passes only if the scenario fails exactly so. */
+  knownBug?: DeclaredFailure;
   /** Makes the host install the plugin anew, and not start from a copy of an earlier install. */
   cold?: boolean;
 }

@@ -69,7 +69,7 @@ export interface HostLaunch {
   env?: Record<string, string>;
   /** Makes the driver answer OpenTUI's start-up queries, and no others. */
   profile?: "opentui";
-  /** Polled before any key is sent. `output` is the terminal's text. Needed by a host that loads plugins. */
+  /** Polled before any key is sent. `output` is the text of the screen and its scrollback. Needed by a host that loads plugins. */
   load?(output: string): LoadState;
   /** Polled once the plugins are active. */
   ready(screen: Screen): Readiness;
@@ -82,22 +82,49 @@ export interface HostLaunch {
   connect?(): Promise<{ client: unknown; session: HostSession }>;
 }
 
-/** A way to learn that the host has read all earlier input. */
-export interface Fence {
+/** A way to learn that the host has read all earlier input: bytes that it always answers, in order. */
+export interface OutputFence {
   available(modes: Modes): boolean;
   /** The bytes to send. They must leave the focus as given. */
   request(focused: boolean): string;
+  /** What the host writes in answer, and at no other time. */
+  answer: RegExp;
+}
+
+/** A fence for a host that answers it, and a regained focus too, by pushing kitty keyboard flags. */
+export interface Fence extends Omit<OutputFence, "answer"> {
   /** How many fences the host has answered. */
   answered(counts: { keyboardPushes: number }): number;
 }
 
+/** The parts that have a property on `app`, or any other name, which `app.part(name)` reaches. */
 export type PartName =
-  "prompt" | "answer" | "transcript" | "permission" | "question" | "dialog" | "toast" | "sidebar" | "footer";
+  | "prompt"
+  | "answer"
+  | "transcript"
+  | "permission"
+  | "question"
+  | "dialog"
+  | "toast"
+  | "sidebar"
+  | "footer"
+  | (string & {});
 
-/**
- * All that tuiproof knows of one program.
- * @experimental It may change in any release.
- */
+/** A list of commands that typing narrows, and from which Enter runs the selected one. */
+export interface Palette {
+  /** The keys that open it. */
+  open: string;
+  /** The text of the selected row, or nothing when the palette is not open. */
+  selected(screen: Screen): string | undefined;
+  /** The keys that select the next row. The default is `<Down>`. */
+  next?: string;
+  /** The command's title in a row's text. By default, what comes before two spaces. */
+  titleOf?(row: string): string;
+  /** Whether the list has caught up with the typed title. By default, when two lines of the screen hold it. */
+  lists?(screen: Screen, title: string): boolean;
+}
+
+/** All that tuiproof knows of one program. */
 export interface Host {
   kind: string;
   /** The program's name in messages. */
@@ -112,6 +139,8 @@ export interface Host {
   prepare(context: HostContext): HostLaunch | Promise<HostLaunch>;
   /** Pure parsers. Each gives nothing when its part is not wholly on screen. */
   parts?: Partial<Record<PartName, (screen: Screen) => Area | undefined>>;
+  outputFence?: OutputFence;
+  /** @deprecated Give `outputFence`, which takes any answer. */
   fence?: Fence;
   /** The signal that ends the host politely. The default is `SIGHUP`. */
   stopSignal?: string;
@@ -121,13 +150,10 @@ export interface Host {
   pastePlaceholder?: RegExp;
   /** Text that the prompt runs as a command, after which a dialog or an exit is in order. */
   commandPattern?: RegExp;
-  palette?: {
-    /** The keys that open it. */
-    open: string;
-    /** The text of the selected row, or nothing when the palette is not open. */
-    selected(screen: Screen): string | undefined;
-  };
+  palette?: Palette;
   model?: {
+    /** Text in the `provider` of `ready` that shows it to be the scripted model. The default is `scripted`. */
+    provider?: string;
     /** Tells a request of a turn from a side request. By default all belong to a turn. */
     isTurn?(request: { tools: unknown[] }): boolean;
     shell?(command: string, version: string): { name: string; input: unknown };

@@ -3,9 +3,9 @@ import { cpSync, existsSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { type Session, TerminalControl } from "@kitlangton/terminal-control";
 import { ScriptedModel } from "../../src/model/server.ts";
+import { foldersUnder, type Plan } from "../../src/prepare/plan.ts";
 import { readTable } from "../../src/process/table.ts";
-import type { SessionPlan } from "../../src/session/plan.ts";
-import { Stage } from "../../src/session/stage.ts";
+import { SandboxedHost } from "../../src/session/sandboxed-host.ts";
 import { bootSteps, type Step } from "./work.ts";
 
 export interface Timing {
@@ -36,16 +36,17 @@ const WAITS = {
   },
 };
 
-async function layOut(plan: SessionPlan, modelUrl?: string) {
-  const stage = new Stage({ ...plan, folder: mkdtempSync(`${plan.folder}-`) }, new AbortController().signal);
-  await stage.fill();
-  const { command, env } = await stage.prepare(modelUrl);
-  return Object.assign(stage, {
-    program: { command: command as [string, ...string[]], env, cwd: stage.sandbox.paths.workspace },
+async function layOut(plan: Plan, modelUrl?: string) {
+  const folders = foldersUnder(mkdtempSync(`${plan.folders.sandbox}-`));
+  const sandboxed = new SandboxedHost({ ...plan, folders }, new AbortController().signal);
+  await sandboxed.fill();
+  const { command, env } = await sandboxed.prepare(modelUrl);
+  return Object.assign(sandboxed, {
+    program: { command: command as [string, ...string[]], env, cwd: sandboxed.sandbox.paths.workspace },
   });
 }
 
-async function askingModel({ host }: SessionPlan): Promise<ScriptedModel> {
+async function askingModel({ host }: Plan): Promise<ScriptedModel> {
   const { isTurn, question } = host.model ?? {};
   if (!isTurn || !question) throw new Error("The host has no question tool.");
   const unused = () => {
@@ -55,8 +56,6 @@ async function askingModel({ host }: SessionPlan): Promise<ScriptedModel> {
     isTurn,
     question,
     shell: unused,
-    bound: unused,
-    onRelease: unused,
     onRequest() {},
     onFailure: unused,
   });
@@ -65,18 +64,13 @@ async function askingModel({ host }: SessionPlan): Promise<ScriptedModel> {
 }
 
 /** On the driver's SDK alone, with a cold install. */
-export async function onDriver(
-  how: keyof typeof WAITS,
-  plan: SessionPlan,
-  steps: Step[],
-  withModel = false,
-): Promise<Timing> {
+export async function onDriver(how: keyof typeof WAITS, plan: Plan, steps: Step[], withModel = false): Promise<Timing> {
   using model = withModel ? await askingModel(plan) : undefined;
-  await using stage = await layOut(plan, model?.url);
+  await using sandboxed = await layOut(plan, model?.url);
   const started = performance.now();
   const control = await TerminalControl.make({ binaryPath: plan.driver });
   const session = await control.launch({
-    ...stage.program,
+    ...sandboxed.program,
     inheritEnv: false,
     host: "opentui",
     viewport: plan.options.viewport,
@@ -106,13 +100,13 @@ export async function onDriver(
 }
 
 /** tuistory needs Node, and is installed into `folder` for this alone. */
-export async function onTuistory(plan: SessionPlan, steps: Step[], folder: string): Promise<number[]> {
+export async function onTuistory(plan: Plan, steps: Step[], folder: string): Promise<number[]> {
   if (!existsSync(join(folder, "node_modules")))
     await Bun.$`npm install --prefix ${folder} --ignore-scripts --silent tuistory@0.11.0`;
   cpSync(join(import.meta.dir, "tuistory.mjs"), join(folder, "tuistory.mjs"));
-  await using stage = await layOut(plan);
+  await using sandboxed = await layOut(plan);
   const job = JSON.stringify({
-    ...stage.program,
+    ...sandboxed.program,
     ...plan.options.viewport,
     boot: bootSteps(plan.info.name, false),
     steps,

@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { remove } from "../../src/base/files.ts";
 import { settingsOf } from "../../src/config/settings.ts";
+import { foldersUnder } from "../../src/prepare/plan.ts";
+import { Preparation } from "../../src/prepare/preparation.ts";
 import { table } from "../../src/report/output.ts";
-import { Preparation } from "../../src/session/preparation.ts";
 import config from "../../tuiproof.config.ts";
 import { ROOT } from "../cli.ts";
 import { busyCores } from "../load.ts";
@@ -22,7 +23,9 @@ const base = mkdtempSync(join(tmpdir(), "bench-"));
 const settings = settingsOf(config, ROOT);
 using preparation = new Preparation(settings, { signal: new AbortController().signal, warn: console.warn });
 const plans = await Promise.all(
-  settings.hosts.map((entry) => preparation.plan(entry, settings.plugin, {}, join(base, entry.name))),
+  settings.hosts.map((entry) =>
+    preparation.plan(entry, settings.plugin, [], foldersUnder(mkdtempSync(join(base, entry.name)))),
+  ),
 );
 
 const quantile = (samples: number[], share: number) =>

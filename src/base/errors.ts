@@ -5,7 +5,8 @@ export class Fault extends Error {
   override name = "Fault";
 }
 
-export type FailureKind = "checkpoint" | "body" | "timeout" | "host" | "model" | "build" | "load";
+export const FAILURE_KINDS = ["checkpoint", "body", "timeout", "host", "model", "build", "load", "known-bug"] as const;
+export type FailureKind = (typeof FAILURE_KINDS)[number];
 
 /** The plugin or the host did not do what the scenario says. Exit 1. */
 export class Failure extends Error {

@@ -9,3 +9,5 @@ export const clip = (text: string, length: number) => (text.length > length ? `$
 /** One word of a POSIX shell command. */
 export const shellWord = (word: string) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+export const firstLine = (text: string | undefined) => text?.split("\n")[0];

@@ -7,8 +7,8 @@ export function addBisect(program: Command): void {
     .description("find the host release that broke the plugin")
     .requiredOption("--good <version>", "a release on which the scenarios pass")
     .requiredOption("--bad <version>", "a later release on which they fail")
-    .action(async (hosts: string[], flags: CommonFlags & { good: string; bad: string }) => {
-      const { bisect } = await import("../run/bisect.ts");
-      process.exitCode = await invoke(hosts, flags, (invocation) => bisect(invocation, flags.good, flags.bad));
+    .action(async (targets: string[], flags: CommonFlags & { good: string; bad: string }) => {
+      const { bisect } = await import("../commands/bisect.ts");
+      await invoke(targets, flags, { run: (invocation) => bisect(invocation, flags.good, flags.bad) });
     });
 }

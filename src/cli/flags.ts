@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../base/errors.ts";
-import { autoJobs } from "../run/schedule.ts";
+import { autoJobs } from "../runner/pool.ts";
 
 export interface CommonFlags {
   config?: string;
@@ -9,6 +9,9 @@ export interface CommonFlags {
   keep?: boolean;
   jobs: number;
   grep?: RegExp;
+  list?: boolean;
+  lastFailed?: boolean;
+  bail?: boolean;
   settle?: "fence" | "window";
 }
 
@@ -51,6 +54,9 @@ export const withJobs = (command: Command) =>
 
 export const runsScenarios = (command: Command, defaultHosts = "all") =>
   withJobs(startsHosts(command))
-    .argument("[hosts...]", `names from the config; by default ${defaultHosts}`)
+    .argument("[hosts-and-files...]", `hosts of the config, by default ${defaultHosts}; and FILE or FILE:LINE`)
     .option("--grep <pattern>", "only scenarios whose name matches", pattern)
+    .option("--last-failed", "only scenarios that did not pass when run last ran them")
+    .option("--list", "print the scenarios that are selected, and start no host")
+    .option("--bail", "stop at the first thing that makes the command red")
     .addOption(new Option("--settle <how>", "how checkpoints settle").choices(["fence", "window"]));

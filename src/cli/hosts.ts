@@ -5,12 +5,12 @@ import { type HostEntry, isExact, type Pin, selectHosts } from "../config/host-e
 import { LOCKFILE, readLock, resolvePin, writeLock } from "../config/lockfile.ts";
 import { findConfig, loadSettings, type Settings } from "../config/settings.ts";
 import { EXIT_CODES } from "../evidence/status.ts";
+import { provision, provisionContext, storeKey } from "../prepare/find-host.ts";
 import { currentPlatform } from "../provision/platform.ts";
 import { cacheFolder, Store } from "../provision/store.ts";
 import { ConsoleReport } from "../report/console.ts";
 import { Output, table } from "../report/output.ts";
-import { listenersOf } from "../run/events.ts";
-import { provision, provisionContext, storeKey } from "../session/find-host.ts";
+import { listenersOf } from "../runner/events.ts";
 import { withConfig } from "./flags.ts";
 import { watchSignals } from "./signals.ts";
 
@@ -65,7 +65,7 @@ async function install(names: string[], { config }: Flags): Promise<void> {
 
 async function update(names: string[], { config }: Flags): Promise<void> {
   const settings = await loadSettings(config);
-  const { lockPin } = await import("../run/host-versions.ts");
+  const { lockPin } = await import("../prepare/host-versions.ts");
   const { registry } = provisionContext(settings, cacheFolder(), watchSignals().signal);
   const floating = (entries: Pinned[]) => entries.filter(({ pin }) => !isExact(pin.wanted));
   const before = readLock(settings.root);

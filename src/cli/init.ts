@@ -13,7 +13,8 @@ const SCRIPTS = { "test:e2e": "tuiproof run", "test:e2e:control": "tuiproof cont
 
 function managerOf(folders: string[]): Manager {
   const has = (lockfile: string) => folders.some((folder) => existsSync(join(folder, lockfile)));
-  return has("pnpm-lock.yaml") ? "pnpm" : has("bun.lock") || has("bun.lockb") ? "bun" : "npm";
+  if (has("pnpm-lock.yaml")) return "pnpm";
+  return has("bun.lock") || has("bun.lockb") ? "bun" : "npm";
 }
 
 /** Keeps the file's own indentation and line ends. */

@@ -1,21 +1,31 @@
 import { relative } from "node:path";
-import { messageOf } from "../base/errors.ts";
-import { writeJson } from "../base/files.ts";
+import { Fault, messageOf } from "../base/errors.ts";
 import { shellWord } from "../base/text.ts";
 import { selectHosts } from "../config/host-entry.ts";
 import { findConfig, loadSettings, type Settings } from "../config/settings.ts";
 import type { Summary } from "../evidence/schema.ts";
 import { EXIT_CODES } from "../evidence/status.ts";
 import { ConsoleReport, type Rerun } from "../report/console.ts";
+import { listLines } from "../report/list.ts";
 import { Output } from "../report/output.ts";
-import type { Invocation } from "../run/command.ts";
+import type { Invocation } from "../runner/command.ts";
+import { readLastFailed } from "../runner/last-failed.ts";
+import { type Place, placeOf } from "../runner/places.ts";
+import { type SuiteOptions, selectScenarios } from "../runner/suite.ts";
 import type { CommonFlags } from "./flags.ts";
 import { watchSignals } from "./signals.ts";
 
-function rerunner({ file }: Settings, flags: CommonFlags & { rerunnable: boolean }): Rerun {
+/** A pattern that matches this name alone, and that survives being printed. */
+export const exactly = (name: string) =>
+  `^${name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replace(/[\p{Cc}\p{Cf}]/gu, escapeUnits)}$`;
+
+const escapeUnits = (text: string) =>
+  text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+function rerunner({ file }: Settings, flags: CommonFlags): Rerun {
   return (host, scenario, withoutPlugin) => {
-    if (!file || !flags.rerunnable) return undefined;
-    const words = ["npx", "tuiproof", "run", host, "--grep", `^${scenario.replaceAll(".", "\\.")}$`];
+    if (!file) return undefined;
+    const words = ["npx", "tuiproof", "run", host, "--grep", exactly(scenario)];
     if (file !== findConfig()) words.push("--config", relative(process.cwd(), file));
     if (flags.settle) words.push("--settle", flags.settle);
     if (withoutPlugin) words.push("--no-plugin");
@@ -23,44 +33,72 @@ function rerunner({ file }: Settings, flags: CommonFlags & { rerunnable: boolean
   };
 }
 
-/** Runs a command that starts hosts, shows it, writes its reports, and gives its exit code. */
-export async function invoke(
-  hostNames: string[],
-  flags: CommonFlags,
-  work: (invocation: Invocation) => Promise<Summary>,
-  given?: Settings,
-): Promise<number> {
-  const loaded = given ?? (await loadSettings(flags.config));
+/** A word is a host if the config has one of that name, and else a file. */
+function splitTargets(words: string[], { hosts }: Settings): { names: string[]; places: Place[] } {
+  const names: string[] = [];
+  const places: Place[] = [];
+  for (const word of words) {
+    const isHost = hosts.some(({ name }) => name === word);
+    const place = isHost ? undefined : placeOf(word);
+    if (place) places.push(place);
+    else if (!isHost && /[/:]|\.[cm]?[jt]sx?$/.test(word)) throw new Fault(`There is no file or folder ${word}.`);
+    else names.push(word);
+  }
+  return { names, places };
+}
+
+async function publish(folder: string): Promise<void> {
+  try {
+    (await import("../report/publish.ts")).publishRun(folder);
+  } catch (error) {
+    throw new Fault(`The reports could not be written: ${messageOf(error)}`);
+  }
+}
+
+export interface Invoked {
+  run(invocation: Invocation): Promise<Summary>;
+  /** How the command narrows the scenarios, for `--list`. */
+  selects?(settings: Settings): Pick<SuiteOptions, "shard" | "controlsOnly">;
+  /** With no host named, it takes the first and not all. */
+  firstHostOnly?: boolean;
+  /** In place of the config's. */
+  settings?: Settings;
+}
+
+/** Runs a command that starts hosts, shows it, and sets the exit code. */
+export async function invoke(targets: string[], flags: CommonFlags, command: Invoked): Promise<void> {
+  const loaded = command.settings ?? (await loadSettings(flags.config));
   const settings = { ...loaded, shared: { ...loaded.shared, settle: flags.settle ?? loaded.shared.settle } };
-  const hosts = selectHosts(settings.hosts, hostNames);
+  const { names, places } = splitTargets(targets, settings);
+  const named = selectHosts(settings.hosts, names);
   const output = new Output();
-  using report = new ConsoleReport(output, rerunner(settings, { ...flags, rerunnable: !given }));
-  let folder = "";
-  const summary = await work({
+  using report = new ConsoleReport(output, command.settings ? () => undefined : rerunner(settings, flags));
+  let published: string | undefined;
+  const invocation: Invocation = {
     ...watchSignals(),
     settings,
-    hosts,
+    hosts: command.firstHostOnly && !names.length ? named.slice(0, 1) : named,
+    filter: { places, grep: flags.grep, lastFailed: flags.lastFailed ? readLastFailed(settings) : undefined },
     out: flags.out,
     cache: flags.cache,
     keep: !!flags.keep,
     jobs: flags.jobs,
-    grep: flags.grep,
-    emit(event) {
-      if (event.type === "begin") folder ||= event.folder;
-      report.handle(event);
+    bail: !!flags.bail,
+    emit: report.handle,
+    async publish(folder) {
+      await publish(folder);
+      published = folder;
     },
-  });
-  try {
-    (await import("../report/publish.ts")).publishRun(folder);
-  } catch (error) {
-    output.print({ text: `The reports could not be written: ${messageOf(error)}`, tone: "red" });
-    if (summary.status === "interrupted") return summary.exitCode ?? EXIT_CODES.error;
-    Object.assign(summary, {
-      status: "error",
-      exitCode: EXIT_CODES.error,
-      error: summary.error ?? { message: messageOf(error) },
-    });
-    writeJson(`${folder}/summary.json`, summary);
+  };
+  if (flags.list) {
+    const selection = await selectScenarios(invocation, command.selects?.(settings) ?? {});
+    if (selection.whyEmpty) throw new Fault(selection.whyEmpty);
+    return output.print(...listLines(selection));
   }
-  return summary.exitCode ?? EXIT_CODES.error;
+  process.exitCode = (await command.run(invocation)).exitCode ?? EXIT_CODES.error;
+  try {
+    if (published) (await import("../report/github.ts")).tellGithub(published);
+  } catch (error) {
+    report.handle({ type: "warning", message: `GitHub's job summary could not be written: ${messageOf(error)}` });
+  }
 }

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { errorCode, Failure, Fault, Interrupted } from "../base/errors.ts";
+import { errorCode, Failure, Fault, Interrupted, messageOf } from "../base/errors.ts";
 import { EXIT_CODES } from "../evidence/status.ts";
 import { forConsole } from "../report/safe.ts";
 import { provideSelf } from "../scenario/self.ts";
@@ -34,12 +34,10 @@ function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode && EXIT_CODES.error;
   const known = error instanceof Fault || error instanceof Failure || error instanceof Interrupted || errorCode(error);
   // A stack is for a bug of ours alone.
-  console.error(forConsole(`tuiproof: ${error instanceof Error ? (known ? error.message : error.stack) : error}`));
-  return error instanceof Interrupted
-    ? error.exitCode
-    : error instanceof Failure
-      ? EXIT_CODES.failed
-      : EXIT_CODES.error;
+  const stack = !known && error instanceof Error && error.stack;
+  console.error(forConsole(`tuiproof: ${stack || messageOf(error)}`));
+  if (error instanceof Interrupted) return error.exitCode;
+  return error instanceof Failure ? EXIT_CODES.failed : EXIT_CODES.error;
 }
 
 const exit = process.exit.bind(process);

@@ -6,11 +6,8 @@ export function addMutate(program: Command): void {
   runsScenarios(program.command("mutate"), "the first")
     .description("show that the suite notices each of the config's mutations")
     .option("--all", "run every scenario on every mutant, and not only until the first failure")
-    .action(async (names: string[], flags: CommonFlags & { all?: boolean }) => {
-      const { mutate } = await import("../run/mutate.ts");
-      process.exitCode = await invoke(names, flags, (invocation) => {
-        const hosts = names.length ? invocation.hosts : invocation.hosts.slice(0, 1);
-        return mutate({ ...invocation, hosts }, !!flags.all);
-      });
+    .action(async (targets: string[], flags: CommonFlags & { all?: boolean }) => {
+      const { mutate } = await import("../commands/mutate.ts");
+      await invoke(targets, flags, { run: (invocation) => mutate(invocation, !!flags.all), firstHostOnly: true });
     });
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { run } from "../run/run.ts";
+import { run } from "../commands/run.ts";
+import type { Settings } from "../config/settings.ts";
 import { type CommonFlags, positive, runsScenarios, shard } from "./flags.ts";
 import { invoke } from "./invoke.ts";
 
@@ -17,11 +18,13 @@ export function addRun(program: Command): void {
     .option("--shard <i/n>", "run one of n stable shares", shard)
     .option("--repeat <n>", "run n times, and show each scenario's rate", positive)
     .option("--update-snapshots", "write the snapshots that are missing or differ")
-    .action(async (hosts: string[], flags: Flags) => {
+    .action(async (targets: string[], flags: Flags) => {
       const { shard, repeat, updateSnapshots } = flags;
-      process.exitCode = await invoke(hosts, flags, (invocation) => {
-        const noPlugin = !flags.plugin || process.env[`${invocation.settings.envPrefix}_NO_PLUGIN`] === "1";
-        return run(invocation, { shard, repeat, updateSnapshots, noPlugin });
+      const noPlugin = ({ envPrefix }: Settings) => !flags.plugin || process.env[`${envPrefix}_NO_PLUGIN`] === "1";
+      await invoke(targets, flags, {
+        run: (invocation) =>
+          run(invocation, { shard, repeat, updateSnapshots, noPlugin: noPlugin(invocation.settings) }),
+        selects: (settings) => ({ shard, controlsOnly: noPlugin(settings) }),
       });
     });
 }

@@ -13,12 +13,12 @@ export function addSmoke(program: Command): void {
       (spec, specs: string[] = []) => [...specs, spec],
     )
     .action(async (plugin: string | undefined, flags: CommonFlags & { host?: string[] }) => {
-      const { SmokePlan, smoke } = await import("../run/smoke.ts");
-      using plan = new SmokePlan();
-      const settings = await plan.settings(
+      const { SmokeSetup, smoke } = await import("../commands/smoke.ts");
+      using setup = new SmokeSetup();
+      const settings = await setup.settings(
         { plugin, hostSpecs: flags.host ?? [], configFile: flags.config },
         watchSignals().signal,
       );
-      process.exitCode = await invoke([], flags, smoke, settings);
+      await invoke([], flags, { run: smoke, settings });
     });
 }

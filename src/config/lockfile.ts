@@ -37,10 +37,7 @@ export function resolvePin(
     return { version: pin.wanted, sources: pin.source ? [pin.source] : pin.kind.sources(pin.wanted, platform) };
   const locked = readLock(root)[name];
   if (locked?.spec === pin.spec) return { version: locked.version, sources: locked.platforms[platform] ?? [] };
-  const state = locked
-    ? `is stale: it locks ${locked.spec}`
-    : existsSync(join(root, LOCKFILE))
-      ? "is stale: it lacks this host"
-      : "is missing";
+  const stale = `is stale: it ${locked ? `locks ${locked.spec}` : "lacks this host"}`;
+  const state = existsSync(join(root, LOCKFILE)) ? stale : "is missing";
   throw new Fault(`${pin.spec} is not an exact version, and ${LOCKFILE} ${state}. Run tuiproof hosts update.`);
 }

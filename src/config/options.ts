@@ -10,28 +10,37 @@ const TIMEOUTS: Timeouts = {
   scenarioMs: 240_000,
 };
 
-export const timeoutsOf = (...layers: SharedOptions[]): Timeouts =>
-  Object.assign({}, TIMEOUTS, ...layers.map(({ timeouts }) => JSON.parse(JSON.stringify(timeouts ?? {}))));
+/** Those that the layers set, the later over the earlier. */
+export function givenTimeouts(layers: SharedOptions[]): Partial<Timeouts> {
+  const given = layers.flatMap(({ timeouts = {} }) => Object.entries(timeouts));
+  return Object.fromEntries(given.filter(([, ms]) => ms !== undefined));
+}
 
-/** A scenario's options over the config's, with the defaults filled in. */
-export function resolveOptions(config: SharedOptions, own: SessionOptions) {
+export const timeoutsOf = (...layers: SharedOptions[]): Timeouts => ({ ...TIMEOUTS, ...givenTimeouts(layers) });
+
+/** The config's options under those of a scenario's groups and its own, with the defaults filled in. */
+export function resolveOptions(...layers: SessionOptions[]) {
+  const given = <Key extends keyof SessionOptions>(key: Key) =>
+    layers.map((layer) => layer[key]).filter((value) => value !== undefined) as NonNullable<SessionOptions[Key]>[];
+  const last = <Key extends keyof SessionOptions>(key: Key) => given(key).at(-1);
+  const byKey = <Value>(tables: Record<string, Value>[]): Record<string, Value> => Object.assign({}, ...tables);
   return {
-    env: { ...config.env, ...own.env },
-    tools: { ...toolsByName(config.tools), ...toolsByName(own.tools) },
-    files: { ...config.files, ...own.files },
-    home: { ...config.home, ...own.home },
-    hostConfig: mergeSettings(config.hostConfig, own.hostConfig),
-    alongside: [...(config.alongside ?? []), ...(own.alongside ?? [])].map((other) =>
-      typeof other === "string" ? { spec: other } : other,
-    ),
-    setup: [config.setup, own.setup].filter((hook) => hook !== undefined),
-    settle: own.settle ?? config.settle,
-    viewport: own.viewport ?? config.viewport ?? { cols: 110, rows: 34 },
-    keyboard: own.keyboard ?? config.keyboard ?? "auto",
-    timeouts: timeoutsOf(config, own),
-    pluginOptions: own.pluginOptions,
-    model: own.model ?? false,
-    api: own.api ?? own.model ?? false,
+    env: byKey(given("env")),
+    tools: byKey(given("tools").map(toolsByName)),
+    files: byKey(given("files")),
+    home: byKey(given("home")),
+    hostConfig: given("hostConfig").reduce((under, over) => mergeSettings(under, over), {}),
+    alongside: given("alongside")
+      .flat()
+      .map((other) => (typeof other === "string" ? { spec: other } : other)),
+    setup: given("setup"),
+    settle: last("settle"),
+    viewport: last("viewport") ?? { cols: 110, rows: 34 },
+    keyboard: last("keyboard") ?? "auto",
+    timeouts: timeoutsOf(...layers),
+    pluginOptions: last("pluginOptions") && byKey(given("pluginOptions")),
+    model: last("model") ?? false,
+    api: last("api") ?? last("model") ?? false,
   };
 }
 

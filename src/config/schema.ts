@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Config, LaunchOptions, ScenarioOptions } from "../../types/config.js";
 import type { Host } from "../../types/host.js";
 import { Fault } from "../base/errors.ts";
-import { didYouMean, NAME, NAME_RULE } from "../base/names.ts";
+import { didYouMean, NAME, NAME_RULE, PLAIN_NAME, PLAIN_NAME_RULE } from "../base/names.ts";
 
 /** An object in which an unknown key is an error that suggests a known one. */
 function strict<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -50,14 +50,18 @@ const ProgramHost = strict({
 });
 const CustomHost = z.looseObject({ kind: Name, executable: Text, prepare: z.function() });
 
+function formOf(host: unknown): z.ZodType {
+  if (typeof host === "string") return Text;
+  const has = (key: string) => typeof host === "object" && host !== null && key in host;
+  if (has("prepare")) return CustomHost;
+  return has("command") ? ProgramHost : PinnedHost;
+}
+
 /** The form is chosen first, so that an error speaks of that form alone. */
 const HostConfig = z
   .custom<string | z.infer<typeof PinnedHost> | z.infer<typeof ProgramHost> | Host>()
   .superRefine((value, context) => {
-    const has = (key: string) => typeof value === "object" && value !== null && key in value;
-    const form =
-      typeof value === "string" ? Text : has("prepare") ? CustomHost : has("command") ? ProgramHost : PinnedHost;
-    for (const { message, path } of form.safeParse(value).error?.issues ?? [])
+    for (const { message, path } of formOf(value).safeParse(value).error?.issues ?? [])
       context.addIssue({ code: "custom", message, path });
   });
 
@@ -78,10 +82,16 @@ const ConfigSchema: z.ZodType<Config> = strict({
   mutations: z.array(strict({ name: Name, file: Text, find: Text, replace: z.string() })),
 }).partial();
 
+const DeclaredFailure = strict({
+  failsAt: z.string().regex(PLAIN_NAME, PLAIN_NAME_RULE),
+  received: z.unknown().optional(),
+});
+
 const ScenarioSchema: z.ZodType<ScenarioOptions> = strict({
   ...session,
   hosts: z.array(Name).min(1),
-  withoutPlugin: z.union([z.literal("passes"), strict({ failsAt: Name, received: z.unknown().optional() })]),
+  withoutPlugin: z.union([z.literal("passes"), DeclaredFailure]),
+  knownBug: DeclaredFailure,
   cold: z.boolean(),
 }).partial();
 

@@ -10,7 +10,7 @@ import { type HostEntry, hostEntries } from "./host-entry.ts";
 import { timeoutsOf } from "./options.ts";
 import { checkConfig } from "./schema.ts";
 
-export const CONFIG_NAMES = ["ts", "mts", "js", "mjs"].map((extension) => `tuiproof.config.${extension}`);
+export const CONFIG_NAMES = ["ts", "mts", "js", "mjs", "cts", "cjs"].map((extension) => `tuiproof.config.${extension}`);
 
 /** A config, validated and with its defaults. */
 export interface Settings {

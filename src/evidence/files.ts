@@ -4,6 +4,7 @@ import type { Screen } from "../../types/screen.js";
 import { Fault, messageOf } from "../base/errors.ts";
 import { writeAtomic, writeJson } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
+import { fileNameOf, slugOf } from "../base/names.ts";
 import { styleRuns } from "../terminal/area.ts";
 import type { ScenarioRecord } from "./schema.ts";
 
@@ -18,7 +19,14 @@ export const FILES = {
   pluginLog: "plugin.log",
 };
 
-export const checkpointFile = (index: number, name: string) => `${String(index + 1).padStart(2, "0")}-${name}.txt`;
+/** The folder of a scenario's evidence, which lies beside the receipt. */
+export const folderOf = (name: string) => (name.toLowerCase() === "receipt.json" ? slugOf(name) : fileNameOf(name));
+
+export const checkpointFile = (index: number, name: string) =>
+  `${String(index + 1).padStart(2, "0")}-${fileNameOf(name)}.txt`;
+
+/** The recording of one start of the host, counted from 0. */
+export const recordingPath = (sandbox: string, start: number) => join(sandbox, `recording-${start}.termctrl`);
 
 /** Whether a file of a scenario's folder may leave the machine. Logs can hold anything, so they never do. */
 export function isExportable(name: string): boolean {

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { FAILURE_KINDS } from "../base/errors.ts";
 
-export const RECEIPT_VERSION = 1;
-export const SUMMARY_VERSION = 1;
+export const RECEIPT_VERSION = 2;
+export const SUMMARY_VERSION = 2;
 
 const Status = z.enum(["running", "passed", "failed", "error", "interrupted"]);
 const Name = z.string().regex(/^[A-Za-z0-9][\w.-]*$/);
@@ -9,16 +10,13 @@ const Source = z.object({ file: z.string(), line: z.int(), text: z.string() });
 const Stray = z.object({ pid: z.int(), command: z.string() });
 const Problem = z.object({
   message: z.string(),
-  kind: z
-    .enum(["checkpoint", "body", "timeout", "host", "model", "build", "load"])
-    .optional()
-    .describe("Of a failure; an error has none."),
+  kind: z.enum(FAILURE_KINDS).optional().describe("Of a failure; an error has none."),
   source: Source.optional(),
 });
 const AtMs = z.number().describe("The moment in replay.cast.");
 
 const Checkpoint = z.object({
-  name: Name,
+  name: z.string(),
   status: z.enum(["passed", "failed"]),
   target: z.string(),
   matcher: z.string(),
@@ -38,10 +36,12 @@ const Step = z.object({
   atMs: AtMs,
 });
 
-const Scenario = z.object({
-  name: Name,
-  status: z.enum(["passed", "failed", "error", "skipped", "not-run"]),
+const StoredScenario = z.object({
+  name: z.string().describe('With the names of its groups, joined by " > ".'),
+  folder: Name.optional().describe("Of its evidence, beside the receipt. In version 1 it is the name."),
+  status: z.enum(["passed", "failed", "known-bug", "error", "skipped", "not-run"]),
   error: Problem.nullable(),
+  furtherErrors: z.array(Problem).optional().describe("What else failed, such as a hook after the body."),
   reason: z.string().optional().describe("Why it was skipped or not run."),
   source: Source.optional(),
   providersDisabled: z
@@ -65,9 +65,14 @@ const Scenario = z.object({
   cleanupErrors: z.array(z.string()),
 });
 
+const Scenario = StoredScenario.transform((stored) => ({ ...stored, folder: stored.folder ?? stored.name })).refine(
+  ({ folder }) => Name.safeParse(folder).success,
+  "A scenario whose name is no file name needs a folder.",
+);
+
 export const Receipt = z.object({
-  receiptVersion: z.literal(RECEIPT_VERSION),
-  status: Status,
+  receiptVersion: z.literal([1, RECEIPT_VERSION]),
+  status: z.enum([...Status.options, "skipped", "not-run"]),
   error: Problem.nullable(),
   startedAt: z.string(),
   host: z.object({
@@ -103,7 +108,7 @@ const Verdict = z.object({
 });
 
 export const Summary = z.object({
-  summaryVersion: z.literal(SUMMARY_VERSION),
+  summaryVersion: z.literal([1, SUMMARY_VERSION]),
   command: z.string(),
   status: Status,
   exitCode: z.int().nullable(),
@@ -112,7 +117,7 @@ export const Summary = z.object({
   durationMs: z.number(),
   hosts: z.array(Name),
   shard: z.object({ index: z.int(), total: z.int() }).nullable(),
-  planned: z.array(z.object({ host: Name, scenario: Name })),
+  planned: z.array(z.object({ host: Name, scenario: z.string() })),
   runs: z.array(Name).describe("The folders under runs/."),
   verdicts: z.array(Verdict),
 });

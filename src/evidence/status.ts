@@ -5,15 +5,22 @@ export type Outcome = "passed" | "failed" | "error";
 
 export const EXIT_CODES: Record<Outcome, number> = { passed: 0, failed: 1, error: 2 };
 
+/** The reason of a scenario that was not run because the run stopped at a failure. */
+export const BAILED = "an earlier scenario did not pass";
+
+/** Whether a scenario did what it declares. */
+export const isGood = (status: string) => status === "passed" || status === "known-bug";
+
 /** Anything that is not known to be a pass, a skip or a failure concludes nothing, and that outranks a failure. */
 export function worst(statuses: string[]): Outcome {
-  if (statuses.some((status) => !["passed", "skipped", "failed"].includes(status))) return "error";
-  return statuses.includes("failed") ? "failed" : "passed";
+  const notable = statuses.filter((status) => !isGood(status) && status !== "skipped");
+  if (notable.some((status) => status !== "failed")) return "error";
+  return notable.length ? "failed" : "passed";
 }
 
-export function judge(error: unknown): { status: "failed" | "error"; error: Problem } {
+export function problemOf(error: unknown): Problem {
   const message = messageOf(error);
-  return error instanceof Failure
-    ? { status: "failed", error: { message, kind: error.kind } }
-    : { status: "error", error: { message } };
+  return error instanceof Failure ? { message, kind: error.kind } : { message };
 }
+
+export const outcomeOf = ({ kind }: Problem) => (kind ? "failed" : "error");

@@ -11,9 +11,14 @@ export type Part =
 type Hold = Extract<Part, { type: "hold" }>;
 type ToolCall = { name: string; input: unknown };
 
-export interface ReplyContext {
+/** How the host's own tools are called. */
+export interface HostTools {
   shell(command: string): ToolCall;
   question(questions: Question[]): ToolCall;
+}
+
+/** The side of whoever scripts a reply. */
+export interface HoldWatcher {
   /** Gives a wait its deadline. */
   bound(wait: Promise<void>, late: () => Error): Promise<void>;
   onRelease(): void;
@@ -23,10 +28,12 @@ export class ScriptedReply implements Reply {
   readonly parts: Part[] = [];
   state: "queued" | "streaming" | "done" | "aborted" = "queued";
   #unreleased: Hold[] = [];
-  #context: ReplyContext;
+  #tools: HostTools;
+  #watcher: HoldWatcher | undefined;
 
-  constructor(context: ReplyContext) {
-    this.#context = context;
+  constructor(tools: HostTools, watcher?: HoldWatcher) {
+    this.#tools = tools;
+    this.#watcher = watcher;
   }
 
   #add(part: Part): this {
@@ -40,12 +47,12 @@ export class ScriptedReply implements Reply {
   text = (text: string) => this.#add({ type: "text", text });
   reasoning = (text: string) => this.#add({ type: "reasoning", text });
   tool = (name: string, input: unknown) => this.#add({ type: "tool", name, input });
-  shell = (command: string) => this.#add({ type: "tool", ...this.#context.shell(command) });
+  shell = (command: string) => this.#add({ type: "tool", ...this.#tools.shell(command) });
   disconnect = () => this.#add({ type: "disconnect" });
 
   question(question: string | Question | Question[], options: Question["options"] = []): this {
     const questions = typeof question === "string" ? [{ question, options }] : [question].flat();
-    return this.#add({ type: "tool", ...this.#context.question(questions) });
+    return this.#add({ type: "tool", ...this.#tools.question(questions) });
   }
 
   error(status: number, message = `Scripted error ${status}`): this {
@@ -73,15 +80,15 @@ export class ScriptedReply implements Reply {
 
   get held(): Promise<void> {
     const why = () => (this.state === "queued" ? "the host sent no request for it" : "the host hung up first");
-    return this.#context.bound(this.#nextHold().reached.promise, () => {
-      return new Failure("model", `The reply never reached its hold: ${why()}.`);
-    });
+    const late = () => new Failure("model", `The reply never reached its hold: ${why()}.`);
+    const reached = this.#nextHold().reached.promise;
+    return this.#watcher?.bound(reached, late) ?? reached;
   }
 
   release(): void {
     this.#nextHold().released.resolve();
     this.#unreleased.shift();
-    this.#context.onRelease();
+    this.#watcher?.onRelease();
   }
 
   get aborted(): boolean {
@@ -89,7 +96,10 @@ export class ScriptedReply implements Reply {
   }
 
   describe(): string {
-    const argument = (part: Part) => ("text" in part ? part.text : "name" in part ? part.name : undefined);
+    const argument = (part: Part) => {
+      if ("text" in part) return part.text;
+      return "name" in part ? part.name : undefined;
+    };
     return `reply()${this.parts.map((part) => `.${part.type}(${JSON.stringify(argument(part)) ?? ""})`).join("")}`;
   }
 }

@@ -5,7 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Model, ModelRequest } from "../../types/model.js";
 import { Failure, messageOf } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
-import { type ReplyContext, ScriptedReply } from "./reply.ts";
+import { type HoldWatcher, type HostTools, ScriptedReply } from "./reply.ts";
 import { Completion, errorBody, parseRequest } from "./wire.ts";
 
 const SIDE_ANSWER = "Scripted session";
@@ -22,7 +22,7 @@ async function readBody(incoming: IncomingMessage): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-export interface ModelOptions extends ReplyContext {
+export interface ModelOptions extends HostTools {
   isTurn(request: ModelRequest): boolean;
   onRequest(request: ModelRequest): void;
   /** The scenario cannot pass any more. */
@@ -33,6 +33,8 @@ export class ScriptedModel implements Model, Disposable {
   readonly requests: ModelRequest[] = [];
   readonly sideRequests: ModelRequest[] = [];
   url = "";
+  /** Answers a request that has no reply queued, which is otherwise a failure. */
+  stockAnswer: string | undefined;
   #queue: ScriptedReply[] = [];
   #sockets = new Set<Socket>();
   #server = createServer((request, response) => void this.#answer(request, response).catch(() => response.destroy()));
@@ -49,8 +51,8 @@ export class ScriptedModel implements Model, Disposable {
     return model;
   }
 
-  reply(): ScriptedReply {
-    const reply = new ScriptedReply(this.#options);
+  reply(watcher?: HoldWatcher): ScriptedReply {
+    const reply = new ScriptedReply(this.#options, watcher);
     this.#queue.push(reply);
     return reply;
   }
@@ -88,6 +90,7 @@ export class ScriptedModel implements Model, Disposable {
     }
     this.requests.push(request);
     this.#options.onRequest(request);
+    if (!this.#queue.length && this.stockAnswer) this.reply().text(this.stockAnswer);
     const reply = this.#queue.shift();
     if (reply) return this.#play(reply, request, incoming.socket, response);
     const last = clip(JSON.stringify(request.messages.at(-1)) ?? "none", 600);

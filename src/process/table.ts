@@ -15,10 +15,10 @@ export interface ProcessInfo {
 export const PORTABLE_VARIABLE = "TUIPROOF_PORTABLE";
 export const portable = process.platform !== "linux" || process.env[PORTABLE_VARIABLE] === "1";
 
-const stateOf = (code: string) => ({
-  state: /^[ZX]/.test(code) ? ("zombie" as const) : /^[Tt]/.test(code) ? ("stopped" as const) : ("running" as const),
-  asleep: /^[SI]/.test(code),
-});
+function stateOf(code: string): Pick<ProcessInfo, "state" | "asleep"> {
+  if (/^[ZX]/.test(code)) return { state: "zombie", asleep: false };
+  return { state: /^[Tt]/.test(code) ? "stopped" : "running", asleep: /^[SI]/.test(code) };
+}
 
 function readProc(pid: number, file: string): string {
   try {

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { formatBytes } from "../base/limits.ts";
-import { count, indent, lastLines } from "../base/text.ts";
-import type { RunEvent } from "../run/events.ts";
+import { NAME } from "../base/names.ts";
+import { clip, count, indent, lastLines } from "../base/text.ts";
+import { isGood } from "../evidence/status.ts";
+import type { RunEvent } from "../runner/events.ts";
 import { explain } from "./failure.ts";
 import { type Output, seconds, table, toneOf } from "./output.ts";
 import { totals, verdictTable } from "./totals.ts";
@@ -9,7 +11,10 @@ import { totals, verdictTable } from "./totals.ts";
 type Event<Type> = Extract<RunEvent, { type: Type }>;
 export type Rerun = (host: string, scenario: string, withoutPlugin: boolean) => string | undefined;
 
-const MARKS: Record<string, string> = { passed: "✓", failed: "✗", error: "!" };
+const MARKS: Record<string, string> = { passed: "✓", failed: "✗", "known-bug": "~", error: "!" };
+
+/** In a list, a name of several words needs its ends marked. */
+const quoted = (name: string) => (NAME.test(name) ? name : `"${name}"`);
 
 /** Turns a run's events into lines. What passed folds into one line; only what did not is opened. */
 export class ConsoleReport implements Disposable {
@@ -35,7 +40,9 @@ export class ConsoleReport implements Disposable {
   }
 
   #once(text: string): boolean {
-    return this.#said.size < this.#said.add(text).size;
+    const isNew = !this.#said.has(text);
+    this.#said.add(text);
+    return isNew;
   }
 
   handle = (event: RunEvent): void => {
@@ -61,6 +68,7 @@ export class ConsoleReport implements Disposable {
       });
     } else if (event.type === "scenario-start")
       this.#active.set(`${event.host} ${event.name}`, { since: performance.now(), detail: "" });
+    else if (event.type === "scenario-event") this.#step(event);
     else if (event.type === "scenario-end") this.#scenario(event);
     else this.#end(event);
   };
@@ -73,14 +81,20 @@ export class ConsoleReport implements Disposable {
     else this.#active.delete(what);
   }
 
+  #step({ host, name, event }: Event<"scenario-event">): void {
+    const active = this.#active.get(`${host} ${name}`);
+    if (active && event.type === "step") active.detail = `, after ${clip(event.step.text, 30)}`;
+  }
+
   #scenario({ host, record, evidence, output, withoutPlugin, failureExpected }: Event<"scenario-end">): void {
     this.#active.delete(`${host} ${record.name}`);
     const failedAt = record.checkpoints.find(({ status }) => status === "failed")?.name;
-    const folded = record.status === "passed" || (failureExpected && record.error?.kind === "checkpoint");
+    const folded =
+      isGood(record.status) || (failureExpected && record.error?.kind === "checkpoint" && !record.furtherErrors);
     const how =
       record.status === "passed"
         ? count(record.checkpoints.length, "checkpoint")
-        : `${record.status}${failedAt ? ` at ${failedAt}` : ""}`;
+        : `${record.status.replace("-", " ")}${failedAt ? ` at ${failedAt}` : ""}`;
     const strays = record.strays.map(({ pid, command }) => `Left behind, and killed: ${pid} ${command}`);
     this.#output.print(
       {
@@ -108,7 +122,7 @@ export class ConsoleReport implements Disposable {
           ({ reason }) => reason,
         );
         for (const [reason, left] of byReason)
-          output.print(`Not run on ${host.name}, as ${reason}: ${left.map(({ name }) => name).join(", ")}`);
+          output.print(`Not run on ${host.name}, as ${reason}: ${left.map(({ name }) => quoted(name)).join(", ")}`);
       }
       if (this.#leftOut.length) output.print(`Not run: ${this.#leftOut.join("; ")}`);
       const words = summary.conclusion ?? (receipts.length ? `${totals(receipts)}.` : "");

@@ -29,9 +29,10 @@ export function diffOf({
   const [wanted, got] = [toLines(expected), received === null ? ["(nothing)"] : toLines(received)];
   const lines = (sign: DiffLine["sign"], texts: string[]) => texts.map((text) => ({ sign, text }));
   if (COMPARES.test(matcher))
-    return diffArrays(wanted, got).flatMap(({ added, removed, value }) =>
-      lines(added ? "+" : removed ? "-" : " ", value),
-    );
+    return diffArrays(wanted, got).flatMap(({ added, removed, value }) => {
+      if (added) return lines("+", value);
+      return lines(removed ? "-" : " ", value);
+    });
   const searched = isLines(received) && received.length > 8 ? [`(${received.length} lines of the screen)`] : got;
   return [...lines("-", wanted), ...lines("+", searched)];
 }

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { readText } from "../base/files.ts";
 import { clip, indent, lastLines } from "../base/text.ts";
 import { FILES } from "../evidence/files.ts";
-import type { ScenarioRecord } from "../evidence/schema.ts";
+import type { Problem, ScenarioRecord, SourceLine } from "../evidence/schema.ts";
 import { describeExit } from "../process/owned.ts";
 import { diffOf, expectationToPaste } from "./diff.ts";
 import type { Line } from "./output.ts";
@@ -11,10 +11,15 @@ import type { Line } from "./output.ts";
 const INPUTS_SHOWN = 5;
 const LOG_LINES_SHOWN = 8;
 const DIFF_LINES_SHOWN = 80;
+const DIFF_TONES = { "-": "green", "+": "red", " ": "plain" } as const;
 
 /** The message less the expected and received values, for a place that shows their diff. */
 export const headline = ({ error }: ScenarioRecord) =>
   (error?.kind === "checkpoint" ? error.message.split("\nExpected: ")[0] : error?.message) ?? "";
+
+const placeOf = ({ file, line }: SourceLine) => `${relative(process.cwd(), file)}:${line}`;
+
+const withPlace = ({ message, source }: Problem) => (source ? `${message}\nat ${placeOf(source)}` : message);
 
 export function hostStateOf({ hostState, hostExit }: ScenarioRecord): string | undefined {
   if (hostExit) return `it ${describeExit(hostExit)}`;
@@ -47,14 +52,15 @@ export function explain(record: ScenarioRecord, evidence: string, rerun: string 
     .filter((entry) => /^\S+ (ERROR|WARN) /.test(entry));
   const lines: Line[] = [
     { text: headline(record), tone: "red" },
-    ...section("at ", source && `${relative(process.cwd(), source.file)}:${source.line}\n  ${source.text}`),
+    ...section("at ", source && `${placeOf(source)}\n  ${source.text}`),
     ...(failed ? [{ text: `- Expected (${failed.matcher})  + Received`, tone: "dim" } as const] : []),
     ...diff.map(
       ({ sign, text }): Line => ({
         text: `${sign} ${clip(text, 400)}`,
-        tone: sign === "-" ? "green" : sign === "+" ? "red" : "plain",
+        tone: DIFF_TONES[sign],
       }),
     ),
+    ...(record.furtherErrors ?? []).map((further): Line => ({ text: `Also: ${withPlace(further)}`, tone: "red" })),
     ...section("Last inputs: ", inputs.map(({ text }) => text).join("  ")),
     ...section("Host: ", hostStateOf(record)),
     ...section(

@@ -1,8 +1,9 @@
 import { appendFileSync } from "node:fs";
 import { relative } from "node:path";
+import { readRun } from "../evidence/read.ts";
 import type { Problem } from "../evidence/schema.ts";
 import { toMarkdown } from "./markdown.ts";
-import type { Merged } from "./merge.ts";
+import { type Merged, merge } from "./merge.ts";
 import { forAnnotation, forAnnotationProperty } from "./safe.ts";
 
 function annotation(title: string, { message, source }: Problem, workspace: string): string {
@@ -19,8 +20,10 @@ export function annotations({ status, summaries, sections }: Merged, workspace: 
   const plain = summaries.every(({ command }) => command === "run" || command === "smoke");
   const columns = plain ? sections.flatMap((section) => section.columns) : [];
   const found = columns.flatMap(({ title, results }) =>
-    [...results.values()].flatMap(({ record: { name, error, source } }) =>
-      error ? [annotation(`${name} on ${title}`, { ...error, source: error.source ?? source }, workspace)] : [],
+    [...results.values()].flatMap(({ record: { name, status, error, source } }) =>
+      error && status !== "known-bug"
+        ? [annotation(`${name} on ${title}`, { ...error, source: error.source ?? source }, workspace)]
+        : [],
     ),
   );
   const causes = [
@@ -30,9 +33,10 @@ export function annotations({ status, summaries, sections }: Merged, workspace: 
   return found.join("") || annotation("tuiproof", { message: causes.find(Boolean) ?? status }, workspace);
 }
 
-export function tellGithub(merged: Merged): void {
+export function tellGithub(folder: string): void {
   const { GITHUB_ACTIONS, GITHUB_WORKSPACE = process.cwd(), GITHUB_STEP_SUMMARY } = process.env;
   if (GITHUB_ACTIONS !== "true") return;
+  const merged = merge([readRun(folder)], false);
   process.stdout.write(annotations(merged, GITHUB_WORKSPACE));
   if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, toMarkdown(merged));
 }

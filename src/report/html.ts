@@ -10,7 +10,7 @@ import { totals, verdictTable } from "./totals.ts";
 
 function pageResult(result: Result, receiptIndex: number): PageResult {
   const { record, receipt, run } = result;
-  const hasReplay = isPlain(run, receipt.host.name, record.name, FILES.replay);
+  const hasReplay = isPlain(run, receipt.host.name, record.folder, FILES.replay);
   return {
     record,
     receipt: receiptIndex,

@@ -1,4 +1,5 @@
 import type { Problem, Summary } from "../evidence/schema.ts";
+import { BAILED } from "../evidence/status.ts";
 import type { Merged } from "./merge.ts";
 import { forXml } from "./safe.ts";
 
@@ -15,12 +16,13 @@ const attributes = (values: Record<string, string | number>) =>
     .map(([key, value]) => ` ${key}="${forXml(String(value)).replaceAll("\n", "&#10;")}"`)
     .join("");
 
-function problem(error: Problem | null): Case["outcome"] {
-  const place = error?.source ? `\nat ${error.source.file}:${error.source.line}` : "";
+const withPlace = ({ message, source }: Problem) => (source ? `${message}\nat ${source.file}:${source.line}` : message);
+
+function problem(error: Problem, further: Problem[] = []): Case["outcome"] {
   return {
-    tag: error?.kind ? "failure" : "error",
-    message: (error?.message ?? "No result.") + place,
-    type: error?.kind ?? "error",
+    tag: error.kind ? "failure" : "error",
+    message: [error, ...further].map(withPlace).join("\nAlso: "),
+    type: error.kind ?? "error",
   };
 }
 
@@ -31,12 +33,15 @@ function scenarioSuites({ sections }: Merged): Suite[] {
       cases: [...results.values()].map(({ record, receipt }): Case => {
         const { name, status, durationMs: ms } = record;
         if (status === "passed") return { name, ms };
-        if (status === "skipped") return { name, ms, outcome: { tag: "skipped", message: record.reason ?? "" } };
+        const skipped = (message: string): Case => ({ name, ms, outcome: { tag: "skipped", message } });
+        if (status === "known-bug") return skipped(`A known bug. ${record.error?.message}`);
+        if (status === "skipped" || record.reason === BAILED) return skipped(record.reason ?? "");
         return {
           name,
           ms,
           outcome: problem(
             record.error ?? { message: `Not run, as ${record.reason}. ${receipt.error?.message ?? ""}`.trim() },
+            record.furtherErrors,
           ),
         };
       }),

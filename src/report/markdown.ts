@@ -6,6 +6,7 @@ import { verdictTable } from "./totals.ts";
 const WORDS = {
   passed: "✅ passed",
   failed: "❌ failed",
+  "known-bug": "🐞 known bug",
   error: "⚠️ error",
   skipped: "skipped",
   "not-run": "⛔ not run",
@@ -21,7 +22,9 @@ function grid({ columns, scenarios }: Section): string[] {
   const rows = scenarios.map((name) => [name, ...columns.map(({ results }) => cell(results.get(name)?.record.status))]);
   const problems = columns.flatMap(({ title, results }) =>
     [...results.values()].flatMap(({ record }) =>
-      record.error ? [`- ${forMarkdown(`${record.name} on ${title}: ${clip(record.error.message, 500)}`)}`] : [],
+      record.error && record.status !== "known-bug"
+        ? [`- ${forMarkdown(`${record.name} on ${title}: ${clip(record.error.message, 500)}`)}`]
+        : [],
     ),
   );
   return [table(["Scenario", ...columns.map(({ title }) => title)], rows), problems.join("\n")];

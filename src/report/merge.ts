@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { everyRun, type StoredRun } from "../evidence/read.ts";
 import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
-import { type Outcome, worst } from "../evidence/status.ts";
+import { BAILED, type Outcome, worst } from "../evidence/status.ts";
 
 export interface Result {
   record: ScenarioRecord;
@@ -34,9 +34,9 @@ export interface Merged {
   gaps: string[];
 }
 
-const RANK = ["error", "failed", "not-run", "passed", "skipped"];
+const RANK = ["error", "failed", "not-run", "known-bug", "passed", "skipped"];
 
-export const evidenceOf = ({ run, receipt, record }: Result) => join(run, receipt.host.name, record.name);
+export const evidenceOf = ({ run, receipt, record }: Result) => join(run, receipt.host.name, record.folder);
 
 function sectionOf(label: string, runs: StoredRun[]): Section {
   const columns: Column[] = [];
@@ -79,7 +79,9 @@ function missingResults({ folder, summary, receipts }: StoredRun): string[] {
     receipts.some(
       (receipt) =>
         receipt.host.name === host &&
-        receipt.scenarios.some(({ name, status }) => name === scenario && status !== "not-run"),
+        receipt.scenarios.some(
+          ({ name, status, reason }) => name === scenario && (status !== "not-run" || reason === BAILED),
+        ),
     );
   const planned = summary.hosts.length ? summary.planned : [];
   return [
@@ -104,6 +106,14 @@ function missingShards(runs: StoredRun[]): string[] {
   });
 }
 
+/** A control's receipts say failed when all is well; any other run's must agree with its summary. */
+function statusesOf({ summary, receipts }: StoredRun): string[] {
+  if (summary.command === "control") return [summary.status];
+  // A run that stopped at a failure has its verdict, though a host may never have had its turn.
+  const counted = receipts.filter(({ status }) => status !== "not-run" || summary.status === "passed");
+  return [summary, ...counted].map(({ status }) => status);
+}
+
 /** `whole` is false for a run's own report: one shard knows that it is not all of them. */
 export function merge(runs: StoredRun[], whole = true): Merged {
   const gaps = [
@@ -112,10 +122,7 @@ export function merge(runs: StoredRun[], whole = true): Merged {
     ...(whole ? missingShards(runs) : []),
   ];
   const children = runs.flatMap((run) => [...run.runs].map(([label, child]) => sectionOf(label, [child])));
-  // A control's receipts say failed when all is well; any other run's must agree with its summary.
-  const statuses = runs.flatMap(({ summary, receipts }) =>
-    [summary, ...(summary.command === "control" ? [] : receipts)].map(({ status }) => status),
-  );
+  const statuses = runs.flatMap(statusesOf);
   return {
     status: gaps.length && (whole || worst(statuses) === "passed") ? "error" : worst(statuses),
     summaries: runs.map(({ summary }) => summary),

@@ -13,8 +13,9 @@ export interface Line {
 
 const ON_TERMINAL = !!process.stdout.isTTY && !process.env.CI && process.env.TERM !== "dumb";
 
-export const toneOf = (status: string): Tone =>
-  status === "passed" ? "green" : /^(failed|error)$/.test(status) ? "red" : "yellow";
+const TONES: Record<string, Tone> = { passed: "green", failed: "red", error: "red" };
+
+export const toneOf = (status: string) => TONES[status] ?? "yellow";
 
 export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 

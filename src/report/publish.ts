@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { writeAtomic } from "../base/files.ts";
 import { everyRun, readRun } from "../evidence/read.ts";
-import { tellGithub } from "./github.ts";
 import { toHtml } from "./html.ts";
 import { toJunit } from "./junit.ts";
 import { type Merged, merge } from "./merge.ts";
@@ -13,7 +12,5 @@ export function publishMerged(merged: Merged, folder: string): void {
 
 /** Writes the reports of a finished run and of each run under it, from their own files. */
 export function publishRun(folder: string): void {
-  const top = readRun(folder);
-  for (const run of everyRun(top)) publishMerged(merge([run], false), run.folder);
-  tellGithub(merge([top], false));
+  for (const run of everyRun(readRun(folder))) publishMerged(merge([run], false), run.folder);
 }

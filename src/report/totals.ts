@@ -4,9 +4,8 @@ import type { Receipt, Verdict } from "../evidence/schema.ts";
 export function totals(receipts: Receipt[]): string {
   const statuses = receipts.flatMap(({ scenarios }) => scenarios.map(({ status }) => status));
   const of = (status: string) => statuses.filter((other) => other === status).length;
-  const rare = ["error", "skipped", "not-run"]
-    .filter(of)
-    .map((status) => `${of(status)} ${status === "error" ? "in error" : status.replace("-", " ")}`);
+  const words = { "known-bug": "with a known bug", error: "in error", skipped: "skipped", "not-run": "not run" };
+  const rare = Object.entries(words).flatMap(([status, word]) => (of(status) ? [`${of(status)} ${word}`] : []));
   return [`${of("passed")} passed`, `${of("failed")} failed`, ...rare].join(", ");
 }
 

@@ -1,13 +1,16 @@
 import { constants } from "node:os";
 import type { App } from "../../types/app.js";
-import type { PartName } from "../../types/host.js";
-import type { HostSession } from "../../types/model.js";
+import type { HostSession, Model } from "../../types/model.js";
 import type { Exit } from "../../types/screen.js";
 import { Failure, Fault } from "../base/errors.ts";
+import { didYouMean } from "../base/names.ts";
 import { clip } from "../base/text.ts";
-import { until, within } from "../base/time.ts";
+import { within } from "../base/time.ts";
+import { titleOf } from "../hosts/defaults.ts";
+import type { HoldWatcher } from "../model/reply.ts";
 import { wholeScreen } from "../terminal/area.ts";
-import type { Execution } from "./execution.ts";
+import type { Context } from "./context.ts";
+import { use } from "./live.ts";
 import { ScreenLocator, show } from "./locator.ts";
 import { runCommand } from "./palette.ts";
 import { submit } from "./submit.ts";
@@ -19,69 +22,72 @@ function call(name: string, argument?: string | Uint8Array): string {
 }
 
 export class HostApp implements App {
-  #execution: Execution;
+  #own: Context;
 
-  constructor(execution: Execution) {
-    this.#execution = execution;
+  constructor(context: Context) {
+    this.#own = context;
   }
 
-  get #input() {
-    return this.#execution.session.running.input;
+  get #context() {
+    return use(this.#own);
   }
 
-  type = (text: string) => this.#execution.input(call("type", text), () => this.#input.type(text));
-  keys = (notation: string) => this.#execution.input(call("keys", notation), () => this.#input.keys(notation));
-  paste = (text: string) => this.#execution.input(call("paste", text), () => this.#input.paste(text));
+  /** For a step's own work, which may run long after the author's call. */
+  get #session() {
+    return this.#own.session;
+  }
+
+  #send(label: string, send: () => unknown, kind?: "raw"): Promise<void> {
+    return this.#context.inputs.send(label, send, kind);
+  }
+
+  type = (text: string) => this.#send(call("type", text), () => this.#session.input.type(text));
+  keys = (notation: string) => this.#send(call("keys", notation), () => this.#session.input.keys(notation));
+  paste = (text: string) => this.#send(call("paste", text), () => this.#session.input.paste(text));
   write = (bytes: string | Uint8Array) =>
-    this.#execution.input(call("write", bytes), () => this.#input.write(bytes), "raw");
+    this.#send(call("write", bytes), () => this.#session.input.write(bytes), "raw");
   submit = (text?: string, { timeoutMs }: { timeoutMs?: number } = {}) =>
-    this.#execution.input(call("submit", text), () => submit(this.#execution, text, timeoutMs));
-  command = (title: string) => this.#execution.input(call("command", title), () => runCommand(this.#execution, title));
-  focus = () => this.#execution.input("focus()", () => this.#input.setFocus(true));
-  blur = () => this.#execution.input("blur()", () => this.#input.setFocus(false));
+    this.#send(call("submit", text), () => submit(this.#session, text, timeoutMs));
+  command = (title: string) => this.#send(call("command", title), () => runCommand(this.#session, title));
+  focus = () => this.#send("focus()", () => this.#session.input.setFocus(true));
+  blur = () => this.#send("blur()", () => this.#session.input.setFocus(false));
+  restart = () => this.#send("restart()", () => this.#session.restart());
 
   resize = (cols: number, rows: number) =>
-    this.#execution.input(`resize(${cols}, ${rows})`, async () => {
+    this.#send(`resize(${cols}, ${rows})`, async () => {
       if (![cols, rows].every((size) => Number.isInteger(size) && size >= 2 && size <= 1000)) {
         throw new Fault("resize() takes columns and rows from 2 to 1000.");
       }
-      await this.#execution.terminal.resize({ cols, rows });
-      this.#input.disturb();
+      await this.#session.terminal.resize({ cols, rows });
+      this.#session.input.disturb();
     });
 
   signal = (name: string) =>
-    this.#execution.input(call("signal", name), () => {
+    this.#send(call("signal", name), () => {
       if (!(name in constants.signals)) throw new Fault(`"${name}" is not a signal. Write it like "SIGTERM".`);
-      this.#execution.terminal.signal(name);
+      this.#session.terminal.signal(name);
     });
 
-  restart = () =>
-    this.#execution.input("restart()", async () => {
-      if (!this.#execution.exitAwaited) await this.#execution.terminal.assertAlive();
-      await this.#execution.session.restart();
-      this.#execution.exitAwaited = false;
-    });
+  waitForExit = ({ timeoutMs = this.#session.patienceMs } = {}): Promise<Exit> =>
+    this.#context.steps.track("waitForExit()", () => this.#session.awaitExit(timeoutMs));
 
-  waitForExit = ({ timeoutMs = this.#execution.patienceMs } = {}): Promise<Exit> =>
-    this.#execution.step("waitForExit()", async () => {
-      const execution = this.#execution;
-      const { terminal } = execution;
-      await until(() => terminal.exit !== undefined, timeoutMs, execution.stop.signal);
-      if (!terminal.exit) throw new Failure("host", `The host did not exit within ${timeoutMs} ms.`);
-      execution.exitAwaited = true;
-      execution.recheck = undefined;
-      return terminal.exit;
-    });
-
-  #part(name: PartName): ScreenLocator {
-    const parse = this.#execution.setup.plan.host.parts?.[name] ?? this.#execution.lacks(`app.${name}`);
-    return new ScreenLocator(this.#execution, `app.${name}`, (screen) =>
+  #part(name: string, description = `app.${name}`): ScreenLocator {
+    const { host } = this.#session.plan;
+    const parts = Object.entries(host.parts ?? {});
+    const parse = parts.find(([own]) => own === name)?.[1];
+    if (!parse) {
+      const names = parts.map(([own]) => own);
+      throw new Fault(`${titleOf(host)} has no ${description}.${didYouMean(`${name}`, names)}`);
+    }
+    return new ScreenLocator(this.#context, description, (screen) =>
       [parse(screen)].filter((area) => area !== undefined),
     );
   }
 
+  part = (name: string) => this.#part(name, `app.part(${show(name)})`);
+
   get screen() {
-    return new ScreenLocator(this.#execution, "app.screen", (screen) => [wholeScreen(screen)]);
+    return new ScreenLocator(this.#context, "app.screen", (screen) => [wholeScreen(screen)]);
   }
   get prompt() {
     return this.#part("prompt");
@@ -111,29 +117,37 @@ export class HostApp implements App {
     return this.#part("footer");
   }
   get terminal() {
-    return new LiveTerminalView(this.#execution);
+    return new LiveTerminalView(this.#context);
   }
   get clipboard() {
-    return this.#execution.session.stage.sandbox.clipboard;
+    return this.#context.session.sandbox.clipboard;
   }
   get host() {
-    return this.#execution.setup.plan.info;
+    return this.#session.plan.info;
   }
   get workspace() {
-    return this.#execution.session.stage.sandbox.paths.workspace;
+    return this.#context.session.sandbox.paths.workspace;
   }
   get home() {
-    return this.#execution.session.stage.sandbox.paths.home;
+    return this.#context.session.sandbox.paths.home;
   }
 
-  get model() {
-    if (!this.#execution.model) throw new Fault("app.model needs { model: true } in the scenario's options.");
-    return this.#execution.model;
+  get model(): Model {
+    const { session, steps, inputs } = this.#context;
+    const { model } = session;
+    if (!model) throw new Fault("app.model needs { model: true } in the scenario's options.");
+    const watcher: HoldWatcher = {
+      bound: (wait, late) =>
+        steps.track("reply.held", () => within(session.patienceMs, wait, late, session.stop.signal)),
+      onRelease: () => inputs.note("release()"),
+    };
+    const { url, requests, sideRequests } = model;
+    return { url, requests, sideRequests, reply: () => model.reply(watcher) };
   }
 
   get #api() {
-    const { launch, api } = this.#execution.session.running;
-    if (!launch.connect) this.#execution.lacks("API for app.session and app.client");
+    const { launch, api } = this.#context.session.current;
+    if (!launch.connect) this.#session.lacks("API for app.session and app.client");
     if (!api)
       throw new Fault("app.session and app.client need { model: true } or { api: true } in the scenario's options.");
     return api;
@@ -145,7 +159,7 @@ export class HostApp implements App {
 
   get session(): HostSession {
     const { session } = this.#api;
-    const { timeouts, stop } = this.#execution;
+    const { timeouts, stop } = this.#session;
     const late = () => new Failure("host", `The host's API did not answer within ${timeouts.stepMs} ms.`);
     const bounded =
       <T>(read: () => Promise<T>) =>

@@ -1,7 +1,7 @@
-import { expect as bunExpect } from "bun:test";
 import type { CheckpointOptions, Expect } from "../../types/expect.js";
 import { Fault } from "../base/errors.ts";
-import { live } from "./live.ts";
+import { bunExpect } from "./bun-expect.ts";
+import { ownerOf } from "./live.ts";
 import { ScreenLocator } from "./locator.ts";
 import { locatorMatchers } from "./matchers/locator.ts";
 import { pollMatchers } from "./matchers/poll.ts";
@@ -12,19 +12,19 @@ import { LiveTerminalView } from "./terminal-view.ts";
 
 function expectValue(value: unknown, name?: string) {
   if (value instanceof ScreenLocator) {
-    return locatorMatchers({ execution: value.execution, target: value.description, name, source: sourceOf() }, value);
+    return locatorMatchers({ target: value.description, name, source: sourceOf() }, value);
   }
   if (value instanceof LiveTerminalView)
-    return terminalMatchers({ execution: value.execution, target: "app.terminal", name, source: sourceOf() });
+    return terminalMatchers(value.context, { target: "app.terminal", name, source: sourceOf() });
   markWatched(value);
   return name === undefined ? bunExpect(value) : bunExpect(value, name);
 }
 
 function poll(get: () => unknown, name?: string, options: CheckpointOptions = {}) {
-  const execution = live.at(-1);
-  if (!execution) throw new Fault("expect.poll needs a running host: use it in a scenario, or after launch().");
   if (typeof get !== "function") throw new Fault("expect.poll takes a function that gives the value.");
-  return pollMatchers({ execution, target: "the polled value", name, source: sourceOf() }, get, options);
+  const context = ownerOf(get);
+  if (!context) throw new Fault("expect.poll needs a running host: use it in a scenario, or after launch().");
+  return pollMatchers(context, { target: "the polled value", name, source: sourceOf() }, get, options);
 }
 
 /** Whatever it does not have, such as `expect.any`, is Bun's. */

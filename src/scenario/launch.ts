@@ -1,5 +1,3 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import type { LaunchedApp } from "../../types/app.js";
 import type { LaunchOptions } from "../../types/config.js";
 import { Fault } from "../base/errors.ts";
@@ -8,15 +6,63 @@ import { Stop } from "../base/stop.ts";
 import { selectHosts } from "../config/host-entry.ts";
 import { checkLaunchOptions } from "../config/schema.ts";
 import { loadSettings, settingsOf } from "../config/settings.ts";
-import { Journal } from "../evidence/journal.ts";
-import { judge } from "../evidence/status.ts";
+import { EventLog } from "../evidence/event-log.ts";
+import { foldScenario } from "../evidence/fold.ts";
+import { foldersUnder, type Plan } from "../prepare/plan.ts";
+import { Preparation } from "../prepare/preparation.ts";
 import { makeRunFolder } from "../sandbox/location.ts";
-import { Preparation } from "../session/preparation.ts";
+import { boot } from "../session/session.ts";
 import { HostApp } from "./app.ts";
-import { conclude, type Result } from "./conclude.ts";
-import { Execution } from "./execution.ts";
-import { closingChecks } from "./perform.ts";
+import { contextOf } from "./context.ts";
+import { closingChecks } from "./ending.ts";
+import { goLive } from "./live.ts";
 import { provideSelf } from "./self.ts";
+
+/** `release` is called once the host has ended, and told whether its evidence is of use. */
+export async function launchPlan(
+  plan: Plan,
+  updateSnapshots: boolean,
+  release: (keepEvidence: boolean) => void,
+): Promise<LaunchedApp> {
+  const log = new EventLog({ name: "launch", folder: "launch" });
+  const where = `Evidence: ${plan.folders.evidence}`;
+  const explained = (thrown: unknown, why: string | undefined) => {
+    const message = `${why}\n${where}`;
+    return thrown instanceof Error ? Object.assign(thrown, { message }) : new Fault(message);
+  };
+  const session = await boot(plan, log).catch((error) => {
+    release(true);
+    throw explained(error, log.record.error?.message);
+  });
+  const context = contextOf(session, updateSnapshots);
+  const live = goLive(context);
+
+  const end = async () => {
+    // The caller has had the error of each earlier checkpoint, and may have expected it.
+    const known = new Set(log.events.filter(({ type }) => type === "checkpoint"));
+    let thrown: unknown;
+    await closingChecks(context).catch((error) => {
+      thrown = error;
+      log.report(error);
+    });
+    await session.end();
+    live[Symbol.dispose]();
+    const { error } = foldScenario(log.identity, [
+      ...log.events.filter((event) => !known.has(event)),
+      { type: "ended" },
+    ]);
+    const endedAtFailure = context.checkpoints.saved.at(-1)?.status === "failed";
+    release(!!error || endedAtFailure);
+    if (error) throw explained(thrown, error.message);
+    if (endedAtFailure) console.warn(`tuiproof: ${where}`);
+  };
+  let closed: Promise<void> | undefined;
+  const close = () => {
+    closed ??= end();
+    return closed;
+  };
+  return Object.assign(new HostApp(context), { close, [Symbol.asyncDispose]: close });
+}
 
 export async function launch(given: LaunchOptions): Promise<LaunchedApp> {
   const { config, host, noPlugin, updateSnapshots = false, ...options } = checkLaunchOptions(given, "launch()");
@@ -24,42 +70,20 @@ export async function launch(given: LaunchOptions): Promise<LaunchedApp> {
   const settings = typeof config === "object" ? settingsOf(config, process.cwd()) : await loadSettings(config);
   const [entry] = selectHosts(settings.hosts, [host]);
   if (!entry) throw new Fault("launch() needs a host.");
-  const never = new Stop().signal;
   const folder = makeRunFolder(undefined, settings.root, entry.host.configNames ?? []);
   const preparation = new Preparation(settings, {
-    signal: never,
+    signal: new Stop().signal,
     warn: (message) => console.warn(`tuiproof: ${message}`),
   });
-  let execution: Execution;
-  try {
-    const plan = await preparation.plan(entry, noPlugin ? false : settings.plugin, options, join(folder, "work"));
-    const evidence = join(folder, "evidence");
-    mkdirSync(evidence);
-    execution = new Execution({ plan, journal: new Journal("launch"), evidence, updateSnapshots });
-  } catch (error) {
+  const release = (keepEvidence: boolean) => {
     preparation[Symbol.dispose]();
-    remove(folder);
-    throw error;
-  }
-
-  /** The evidence is kept when this throws, or when a failed checkpoint is what ended the caller's work. */
-  const end = async (thrown?: unknown) => {
-    using _ = preparation;
-    const result: Result = thrown ? judge(thrown) : { status: "passed", error: null };
-    const { error, checkpoints } = await conclude(execution, result, never);
-    const where = `Evidence: ${execution.setup.evidence}`;
-    if (!error) return checkpoints.at(-1)?.status === "failed" ? console.warn(`tuiproof: ${where}`) : remove(folder);
-    const message = `${error.message}\n${where}`;
-    throw thrown instanceof Error ? Object.assign(thrown, { message }) : new Fault(message);
+    if (!keepEvidence) remove(folder);
   };
-  await execution.start().catch(end);
-
-  let closed: Promise<void> | undefined;
-  const close = () => {
-    // The caller has had a failed step's error already, and may have expected it.
-    const checks = execution.failure ? Promise.resolve() : undefined;
-    closed ??= (checks ?? closingChecks(execution)).then(() => end(), end);
-    return closed;
-  };
-  return Object.assign(new HostApp(execution), { close, [Symbol.asyncDispose]: close });
+  const plan = await preparation
+    .plan(entry, noPlugin ? false : settings.plugin, [options], foldersUnder(folder))
+    .catch((error) => {
+      release(false);
+      throw error;
+    });
+  return await launchPlan(plan, updateSnapshots, release);
 }

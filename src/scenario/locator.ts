@@ -3,7 +3,8 @@ import type { Area, Screen } from "../../types/screen.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { findText, linesOf } from "../terminal/area.ts";
 import type { MouseEvent } from "../terminal/mouse.ts";
-import type { Execution } from "./execution.ts";
+import type { Context } from "./context.ts";
+import { use } from "./live.ts";
 import { observe } from "./observe.ts";
 
 export const show = (value: unknown) => (value instanceof RegExp ? `${value}` : (JSON.stringify(value) ?? ""));
@@ -15,7 +16,7 @@ function wholeNumbers(what: string, ...values: (number | undefined)[]): void {
 
 export class ScreenLocator implements Locator {
   constructor(
-    readonly execution: Execution,
+    readonly context: Context,
     readonly description: string,
     /** Every match. Pure, so that it can be applied to an earlier screen. */
     readonly find: (screen: Screen) => Area[],
@@ -35,14 +36,14 @@ export class ScreenLocator implements Locator {
   }
 
   #within(call: string, narrow: (area: Area, screen: Screen) => Area[]): ScreenLocator {
-    return new ScreenLocator(this.execution, `${this.description}.${call}`, (screen) =>
+    return new ScreenLocator(this.context, `${this.description}.${call}`, (screen) =>
       this.find(screen).flatMap((area) => narrow(area, screen)),
     );
   }
 
   #pick(call: string, index: number): ScreenLocator {
     wholeNumbers(call, index);
-    return new ScreenLocator(this.execution, `${this.description}.${call}`, (screen) =>
+    return new ScreenLocator(this.context, `${this.description}.${call}`, (screen) =>
       [this.find(screen).at(index)].filter((area) => area !== undefined),
     );
   }
@@ -82,7 +83,7 @@ export class ScreenLocator implements Locator {
   nth = (index: number) => this.#pick(`nth(${index})`, index);
 
   lines(): string[] {
-    const { screen } = this.execution;
+    const { screen } = use(this.context).session;
     const found = this.findOne(screen);
     if ("problem" in found) throw new Failure("body", found.problem);
     return linesOf(screen, found.area);
@@ -90,7 +91,7 @@ export class ScreenLocator implements Locator {
 
   /** Waits until the locator has one match that has stopped moving, and gives a cell of it. */
   async #point(position: Position | undefined): Promise<Position> {
-    const { found } = await observe(this.execution, (screen) => {
+    const { found } = await observe(this.context.session, (screen) => {
       const found = this.findOne(screen);
       return { pass: "area" in found, part: JSON.stringify(found), found };
     });
@@ -109,12 +110,10 @@ export class ScreenLocator implements Locator {
     options: MouseOptions,
     events: (at: Position) => Promise<MouseEvent[]> | MouseEvent[],
   ): Promise<void> {
-    return this.execution.input(`${this.description}.${call}`, async () => {
+    return use(this.context).inputs.send(`${this.description}.${call}`, async () => {
       const at = await this.#point(options.position);
       const all: MouseEvent[] = [{ ...at, action: "hover", button: "left" }, ...(await events(at))];
-      await this.execution.session.running.input.mouse(
-        all.map((event) => ({ ...event, modifiers: options.modifiers })),
-      );
+      await this.context.session.input.mouse(all.map((event) => ({ ...event, modifiers: options.modifiers })));
     });
   }
 

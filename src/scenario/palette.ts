@@ -1,41 +1,35 @@
 import { Failure } from "../base/errors.ts";
-import type { Execution } from "./execution.ts";
+import { paletteOf } from "../hosts/defaults.ts";
+import type { Session } from "../session/session.ts";
 import { observe } from "./observe.ts";
 
 const MOST_MOVES = 30;
 
-/** A row is the title, then after a wide gap its keys or its category. */
-const titleOf = (row: string | undefined) => row?.split(/ {2,}/)[0];
-
 /** Enter goes only to a row that is seen selected and has exactly this title. */
-export async function runCommand(execution: Execution, title: string): Promise<void> {
-  const { host } = execution.setup.plan;
-  const palette = host.palette ?? execution.lacks("command palette");
-  const { input } = execution.session.running;
-  const see = (wanted: (selected: string | undefined, listed: boolean) => boolean) =>
-    observe(execution, (screen) => {
-      const selected = palette.selected(screen);
-      // Once in the search field, and once in the list.
-      const listed = screen.lines.filter((line) => line.includes(title)).length > 1;
-      return { pass: wanted(selected, listed), part: selected, selected };
+export async function runCommand(session: Session, title: string): Promise<void> {
+  const palette = paletteOf(session.plan.host);
+  const { input } = session;
+  const see = (wanted: (row: string | undefined, listed: boolean) => boolean) =>
+    observe(session, (screen) => {
+      const row = palette.selected(screen);
+      return { pass: wanted(row, palette.lists(screen, title)), part: row, row, title: row && palette.titleOf(row) };
     });
   const refuse = (why: string) => new Failure("body", `command(${JSON.stringify(title)}): ${why}. Enter was not sent.`);
 
   await input.keys(palette.open);
-  if (!(await see((selected) => selected !== undefined)).pass) throw refuse("the palette did not open");
+  if (!(await see((row) => row !== undefined)).pass) throw refuse("the palette did not open");
   await input.type(title);
-  let row = await see((selected, listed) => !!selected && listed);
+  let selected = await see((row, listed) => !!row && listed);
   const passed = new Set<string | undefined>();
-  while (row.pass && titleOf(row.selected) !== title && !passed.has(row.selected) && passed.size < MOST_MOVES) {
-    const previous = row.selected;
+  while (selected.pass && selected.title !== title && !passed.has(selected.row) && passed.size < MOST_MOVES) {
+    const previous = selected.row;
     passed.add(previous);
-    await input.keys("<Down>");
-    row = await see((selected) => selected !== previous);
+    await input.keys(palette.next);
+    selected = await see((row) => row !== previous);
   }
-  if (!row.pass || titleOf(row.selected) !== title) {
-    throw refuse(
-      `no command with that title was seen selected${row.selected ? `; the selected one is "${titleOf(row.selected)}"` : ""}`,
-    );
+  if (!selected.pass || selected.title !== title) {
+    const instead = selected.row ? `; the selected one is "${selected.title}"` : "";
+    throw refuse(`no command with that title was seen selected${instead}`);
   }
   await input.keys("<CR>");
 }

@@ -7,13 +7,14 @@ const OURS = dirname(import.meta.dir);
 const FRAME = /^\s+at (?:.*? \()?(?:async )?(?:file:\/\/)?(\/.+?):(\d+)(?::\d+)?\)?$/gm;
 const texts = new Map<string, string[]>();
 
-/** The innermost line of the author's code in a stack. By default, the caller's. */
-export function sourceOf(stack = new Error().stack): SourceLine | undefined {
-  for (const [, file = "", line] of stack?.matchAll(FRAME) ?? []) {
-    if (!isAbsolute(file) || isInside(OURS, file) || file.includes("/node_modules/") || !existsSync(file)) continue;
+/** The lines of the author's code in a stack, innermost first. By default, the caller's. */
+export function callsOf(stack = new Error().stack): SourceLine[] {
+  return [...(stack?.matchAll(FRAME) ?? [])].flatMap(([, file = "", line]) => {
+    if (!isAbsolute(file) || isInside(OURS, file) || file.includes("/node_modules/") || !existsSync(file)) return [];
     const lines = texts.get(file) ?? readText(file).split("\n");
     texts.set(file, lines);
     return { file, line: Number(line), text: lines[Number(line) - 1]?.trim() ?? "" };
-  }
-  return undefined;
+  });
 }
+
+export const sourceOf = (stack = new Error().stack): SourceLine | undefined => callsOf(stack)[0];

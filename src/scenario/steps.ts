@@ -1,4 +1,5 @@
 import type { SourceLine } from "../evidence/schema.ts";
+import { sourceOf } from "./source.ts";
 
 interface Step {
   label: string;
@@ -33,8 +34,25 @@ export function markWatched(value: unknown): void {
 /** Finds steps that were never awaited, however fast they ended. */
 export class Steps {
   #open = new Set<Step>();
+  #signal: AbortSignal;
+  #lastSource: SourceLine | undefined;
 
-  track<T>(label: string, source: SourceLine | undefined, work: () => Promise<T>): Promise<T> {
+  /** No step begins once the signal has aborted. */
+  constructor(signal: AbortSignal) {
+    this.#signal = signal;
+  }
+
+  /** The line of the latest step. */
+  get lastSource(): SourceLine | undefined {
+    return this.#lastSource;
+  }
+
+  track<T>(label: string, work: () => Promise<T>, source = sourceOf()): Promise<T> {
+    this.#lastSource = source;
+    const begin = () => {
+      this.#signal.throwIfAborted();
+      return work();
+    };
     const step: Step = { label, source, settled: false, watched: false };
     const note = (change: Partial<Step>) => {
       Object.assign(step, change);
@@ -42,7 +60,7 @@ export class Steps {
     };
     this.#open.add(step);
     const promise = new StepPromise<T>((resolve, reject) => {
-      Promise.try(work)
+      Promise.try(begin)
         .finally(() => note({ settled: true }))
         .then(resolve, reject);
     });
@@ -52,7 +70,11 @@ export class Steps {
     return promise;
   }
 
-  get unawaited(): Step | undefined {
-    return this.#open.values().next().value;
+  get unwatched(): Step | undefined {
+    return [...this.#open].find(({ watched }) => !watched);
+  }
+
+  get unfinished(): Step | undefined {
+    return [...this.#open].find(({ settled }) => !settled);
   }
 }

@@ -2,8 +2,8 @@ import type { Host } from "../../types/host.js";
 import type { Screen } from "../../types/screen.js";
 import { Failure } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
+import type { Session } from "../session/session.ts";
 import { linesOf } from "../terminal/area.ts";
-import type { Execution } from "./execution.ts";
 import { observe } from "./observe.ts";
 
 /** Longer text is pasted, as a person would. */
@@ -21,26 +21,23 @@ function look({ parts = {} }: Host, screen: Screen): Seen {
   return area ? { in: "prompt", text: linesOf(screen, area).join("\n") } : { in: "unknown" };
 }
 
-function refusal(seen: Seen, stage: string, enter: string): Failure {
-  const obstacle = seen.in === "dialog" ? "a dialog" : `a dialog (the ${seen.in} form)`;
-  const what =
-    seen.in === "prompt"
-      ? `${stage}: the prompt reads ${JSON.stringify(clip(seen.text, 200))}`
-      : `${stage}: the screen has no prompt`;
-  return new Failure(
-    "body",
-    `submit: ${seen.in === "prompt" || seen.in === "unknown" ? what : `${obstacle} is open`}. ${enter}`,
-  );
+function describeSeen(seen: Seen, trouble: string): string {
+  if (seen.in === "prompt") return `${trouble}: the prompt reads ${JSON.stringify(clip(seen.text, 200))}`;
+  if (seen.in === "unknown") return `${trouble}: the screen has no prompt`;
+  return seen.in === "dialog" ? "a dialog is open" : `a dialog (the ${seen.in} form) is open`;
 }
 
+const refusal = (seen: Seen, trouble: string, enter: string) =>
+  new Failure("body", `submit: ${describeSeen(seen, trouble)}. ${enter}`);
+
 /** Judges by the prompt alone: activity elsewhere on the screen proves nothing. */
-export async function submit(execution: Execution, text: string | undefined, timeoutMs?: number): Promise<void> {
-  const { host } = execution.setup.plan;
-  const { input, terminal } = execution.session.running;
-  if (!host.parts?.prompt) execution.lacks("prompt to submit from");
+export async function submit(session: Session, text: string | undefined, timeoutMs?: number): Promise<void> {
+  const { host } = session.plan;
+  const { input, terminal } = session;
+  if (!host.parts?.prompt) session.lacks("prompt to submit from");
   const see = (wanted: (seen: Seen) => boolean) =>
     observe(
-      execution,
+      session,
       (screen) => {
         const seen = look(host, screen);
         return { pass: wanted(seen), seen };

@@ -1,11 +1,12 @@
 import type { TerminalView } from "../../types/app.js";
-import type { Execution } from "./execution.ts";
+import type { Context } from "./context.ts";
+import { use } from "./live.ts";
 
 export class LiveTerminalView implements TerminalView {
-  constructor(readonly execution: Execution) {}
+  constructor(readonly context: Context) {}
 
   get #emulator() {
-    return this.execution.terminal.emulator;
+    return use(this.context).session.terminal.emulator;
   }
   get title() {
     return this.#emulator.messages.title;

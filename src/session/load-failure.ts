@@ -6,19 +6,19 @@ import { listFiles } from "../base/files.ts";
 import { clip, indent } from "../base/text.ts";
 import { diagnose, findSyntaxError, isOutsideFault } from "../plugin/diagnose.ts";
 import { tryInstall } from "../plugin/pack.ts";
-import type { SessionPlan } from "./plan.ts";
-import type { Stage } from "./stage.ts";
+import type { Plan } from "../prepare/plan.ts";
+import type { SandboxedHost } from "./sandboxed-host.ts";
 
 export interface Loading {
-  plan: SessionPlan;
-  stage: Stage;
+  plan: Plan;
+  sandboxed: SandboxedHost;
   signal: AbortSignal;
 }
 
 export const labelOf = ({ manifest }: PackedPlugin) => `${manifest.name}@${manifest.version}`;
 
-export function installedCopy({ plan, stage }: Loading, plugin: PackedPlugin): string | undefined {
-  const folder = plan.host.installFolder?.(plugin, stage.sandbox.paths, plan.info.version);
+export function installedCopy({ plan, sandboxed }: Loading, plugin: PackedPlugin): string | undefined {
+  const folder = plan.host.installFolder?.(plugin, sandboxed.sandbox.paths, plan.info.version);
   if (!folder || !existsSync(folder)) return undefined;
   const manifest = listFiles(folder).find((path) => path.endsWith(`node_modules/${plugin.manifest.name}/package.json`));
   return manifest && join(folder, manifest, "..");
@@ -61,8 +61,8 @@ export async function loadFailure(
   loading: Loading,
   { plugin: index, error }: Extract<LoadState, { state: "failed" }>,
 ): Promise<Error> {
-  const { plan, stage } = loading;
-  const plugin = stage.plugins[index];
+  const { plan, sandboxed } = loading;
+  const plugin = sandboxed.plugins[index];
   if (!plugin) return new Fault(`The host failed to load its plugins: ${error}`);
   const copy = installedCopy(loading, plugin);
   const said = error ? `\nThe host said: ${clip(error, 1200)}` : "";
@@ -71,7 +71,7 @@ export async function loadFailure(
     : whyNotInstalled(loading, plugin, error));
   if (cause instanceof Fault) return new Fault(cause.message + said);
   const message = `${labelOf(plugin)} did not load. ${cause}${said}`;
-  return plan.plugin && index === stage.plugins.length - 1
+  return plan.plugin && index === sandboxed.plugins.length - 1
     ? new Failure("load", message)
     : new Fault(`alongside: ${message}`);
 }

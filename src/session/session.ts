@@ -1,136 +1,226 @@
+import { mkdirSync } from "node:fs";
 import type { HostLaunch } from "../../types/host.js";
 import type { HostSession } from "../../types/model.js";
-import type { Frames } from "../../types/screen.js";
+import type { Exit, Frames, Screen } from "../../types/screen.js";
 import { Failure, Fault, messageOf } from "../base/errors.ts";
-import type { Stop } from "../base/stop.ts";
-import type { Journal } from "../evidence/journal.ts";
-import { stopServer } from "../process/serve.ts";
-import { RESTART_GAP_MS, type Take } from "../terminal/cast.ts";
+import { Stop } from "../base/stop.ts";
+import { clip } from "../base/text.ts";
+import { msSince, until } from "../base/time.ts";
+import type { EventLog } from "../evidence/event-log.ts";
+import type { StepRecord } from "../evidence/schema.ts";
+import { fenceOf, lacks, titleOf } from "../hosts/defaults.ts";
+import type { ScriptedModel } from "../model/server.ts";
+import type { Plan } from "../prepare/plan.ts";
 import { Input } from "../terminal/input.ts";
-import { type Ending, Terminal } from "../terminal/terminal.ts";
-import { recordingPath, type SessionPlan } from "./plan.ts";
-import { Stage } from "./stage.ts";
+import type { Ending } from "../terminal/pty.ts";
+import { type Reading, type Settled, settle } from "../terminal/settle.ts";
+import { Terminal } from "../terminal/terminal.ts";
+import { Evidence } from "./evidence.ts";
+import { startModel } from "./model.ts";
+import { SandboxedHost } from "./sandboxed-host.ts";
 import { awaitReady } from "./startup.ts";
 
-/** One start of the host. */
-export interface Boot {
+/** One start of the host. A restart makes another. */
+interface Start {
   launch: HostLaunch;
   terminal: Terminal;
   input: Input;
   api?: { client: unknown; session: HostSession };
   framesWhenReady?: Frames;
+  exitAwaited: boolean;
 }
 
-/** One sandboxed host, from the laying out of its sandbox until all its processes are verified gone. */
+/** One booted host, from the laying out of its sandbox until all its processes are verified gone. */
 export class Session {
-  readonly plan: SessionPlan;
-  readonly stage: Stage;
-  readonly takes: Take[] = [];
-  boot: Boot | undefined;
-  #journal: Journal;
-  #stop: Stop;
-  #modelUrl: string | undefined;
+  readonly plan: Plan;
+  readonly log: EventLog;
+  /** Aborted, with the reason, when the session cannot go on. It ends every wait. */
+  readonly stop: Stop;
+  readonly evidence: Evidence;
+  #sandboxed: SandboxedHost;
+  #model: ScriptedModel | undefined;
+  #start: Start | undefined;
+  #ending: Promise<void> | undefined;
 
-  /** `stop` ends every wait. The session aborts it too, on a fault of its own. */
-  constructor(plan: SessionPlan, journal: Journal, stop: Stop) {
+  private constructor(plan: Plan, log: EventLog, stop: Stop) {
     this.plan = plan;
-    this.#journal = journal;
-    this.#stop = stop;
-    this.stage = new Stage(plan, stop.signal);
+    this.log = log;
+    this.stop = stop;
+    this.evidence = new Evidence(plan.folders, log);
+    this.#sandboxed = new SandboxedHost(plan, stop.signal);
   }
 
-  get running(): Boot {
-    if (!this.boot) throw new Fault("The host has not been started.");
-    return this.boot;
-  }
-
-  /** The present moment in the scenario's replay. */
-  get clockMs(): number {
-    return (this.takes.at(-1)?.offsetMs ?? 0) + (this.boot?.terminal.emulator.clockMs ?? 0);
-  }
-
-  async start(modelUrl: string | undefined): Promise<void> {
-    const { host, options } = this.plan;
-    if (options.settle === "fence" && !host.fence)
-      throw new Fault(`${host.title ?? host.kind} has no fence. Settle by window.`);
-    this.#modelUrl = modelUrl;
-    await this.stage.fill();
-    await this.#boot();
-    this.stage.keepInstall();
+  /** Gives a host that is ready for keys. If there is none to give, it reports why, cleans up, and throws. */
+  static async boot(plan: Plan, log: EventLog, stop = new Stop()): Promise<Session> {
+    const started = performance.now();
+    mkdirSync(plan.folders.evidence, { recursive: true });
+    const session = new Session(plan, log, stop);
+    try {
+      await session.#boot();
+    } catch (error) {
+      log.report(error);
+      await session.end();
+      throw error;
+    }
+    log.add({ type: "ready", startupMs: msSince(started) });
+    return session;
   }
 
   async #boot(): Promise<void> {
-    const { plan, stage } = this;
-    const { host, options } = plan;
-    const { signal } = this.#stop;
-    const { stepMs, startupMs } = options.timeouts;
-    const launch = await stage.prepare(this.#modelUrl);
-    signal.throwIfAborted();
-    const settle = options.settle ?? (host.fence ? "fence" : "window");
-    this.#journal.set({ settle, install: stage.install, probes: launch.probes ?? {} });
-    const { clipboard, paths } = stage.sandbox;
-    const terminal = new Terminal({
-      driver: plan.driver,
-      viewport: options.viewport,
-      stepMs,
-      clipboard,
-      onFault: (error) => this.#stop.abort(error),
-    });
-    const input = new Input(
-      terminal,
-      {
-        fence: host.fence,
-        settle,
-        keyboard: options.keyboard,
-        escapeMs: host.escapeMs ?? 100,
-        signal,
-      },
-      startupMs,
-    );
-    const recording = recordingPath(paths.root, this.takes.length);
-    this.takes.push({ recording, offsetMs: this.boot ? this.clockMs + RESTART_GAP_MS : 0 });
-    const boot: Boot = { launch, terminal, input };
-    this.boot = boot;
-    await terminal.launch({ ...launch, profile: launch.profile, cwd: paths.workspace, recording }, startupMs, signal);
-    await awaitReady({ plan, stage, launch, terminal, input, journal: this.#journal, signal }).catch((error) => {
-      // Only in the body is a host that dies or goes deaf a verdict on the plugin.
-      throw error instanceof Failure && error.kind === "host"
-        ? new Fault(`${error.message} It was not ready yet.`)
-        : error;
-    });
-    input.patienceMs = stepMs;
-    if (options.api) boot.api = await launch.connect?.();
-    boot.framesWhenReady = terminal.emulator.watcher.frames;
+    const { host, options } = this.plan;
+    if (options.settle === "fence" && !fenceOf(host))
+      throw new Fault(`${titleOf(host)} has no fence. Settle by window.`);
+    if (options.model) {
+      this.#model = await startModel(this.plan, { onRequest: (text) => this.note("request", text), stop: this.stop });
+    }
+    await this.#sandboxed.fill();
+    await this.#startHost();
+    this.#sandboxed.keepInstall();
   }
 
-  async #endHost(hurry: AbortSignal): Promise<Ending> {
-    const { host, options } = this.plan;
-    const { cleanupMs } = options.timeouts;
-    const ending = (await this.boot?.terminal.end(host.stopSignal ?? "SIGHUP", cleanupMs, hurry)) ?? {
-      strays: [],
-      impolite: [],
-      errors: [],
-    };
-    for (const server of this.stage.takeServers()) {
-      await stopServer(server, cleanupMs, hurry).then(
-        (strays) => ending.strays.push(...strays),
-        (error) => ending.errors.push(messageOf(error)),
-      );
-    }
-    this.#journal.set({ strays: [...this.#journal.record.strays, ...ending.strays.splice(0)] });
-    return ending;
+  async #startHost(): Promise<void> {
+    const { plan, log } = this;
+    const { host, options } = plan;
+    const { signal } = this.stop;
+    const { stepMs, startupMs } = options.timeouts;
+    const sandboxed = this.#sandboxed;
+    const fence = fenceOf(host);
+    const launch = await sandboxed.prepare(this.#model?.url);
+    signal.throwIfAborted();
+    const settle = options.settle ?? (fence ? "fence" : "window");
+    log.add({ type: "host-started", settle, install: sandboxed.install, probes: launch.probes ?? {} });
+    const { clipboard, paths } = sandboxed.sandbox;
+    const { viewport, keyboard } = options;
+    const terminal = new Terminal({ pty: plan.openPty(), viewport, stepMs, clipboard, onFault: this.stop.abort });
+    const input = new Input(terminal, { fence, settle, keyboard, escapeMs: host.escapeMs ?? 100, signal }, startupMs);
+    const recording = this.evidence.nextRecording(this.clockMs);
+    const start: Start = { launch, terminal, input, exitAwaited: false };
+    this.#start = start;
+    await terminal.launch({ ...launch, profile: launch.profile, cwd: paths.workspace, recording }, startupMs, signal);
+    await awaitReady({ plan, sandboxed, launch, terminal, input, log, signal }).catch((error) => {
+      // Only in the body is a host that dies or goes deaf a verdict on the plugin.
+      if (error instanceof Failure && error.kind === "host") throw new Fault(`${error.message} It was not ready yet.`);
+      throw error;
+    });
+    input.patienceMs = stepMs;
+    if (options.api) start.api = await launch.connect?.();
+    start.framesWhenReady = terminal.emulator.watcher.frames;
+  }
+
+  get current(): Readonly<Start> {
+    if (!this.#start) throw new Fault("The host has not been started.");
+    return this.#start;
+  }
+
+  get terminal(): Terminal {
+    return this.current.terminal;
+  }
+
+  get input(): Input {
+    return this.current.input;
+  }
+
+  get screen(): Screen {
+    return this.terminal.emulator.screen;
+  }
+
+  get model(): ScriptedModel | undefined {
+    return this.#model;
+  }
+
+  get sandbox() {
+    return this.#sandboxed.sandbox;
+  }
+
+  get timeouts() {
+    return this.plan.options.timeouts;
+  }
+
+  /** For what makes a host load more of itself: its first request of a turn, or its exit. */
+  get patienceMs(): number {
+    return Math.max(this.timeouts.stepMs, this.timeouts.startupMs);
+  }
+
+  /** The present moment in the replay. */
+  get clockMs(): number {
+    return this.evidence.offsetMs + (this.#start?.terminal.emulator.clockMs ?? 0);
+  }
+
+  lacks(what: string): never {
+    return lacks(this.plan.host, what);
+  }
+
+  /** Puts a step on the timeline. */
+  note(kind: StepRecord["kind"], text: string, checkpoint?: number): void {
+    this.log.add({ type: "step", step: { kind, text: clip(text, 200), checkpoint, atMs: this.clockMs } });
+  }
+
+  settle<R extends Reading>(read: () => R | Promise<R>, timeoutMs: number, holdMs: number): Promise<Settled<R>> {
+    const { terminal, input } = this.current;
+    const exitAwaited = () => this.current.exitAwaited;
+    return settle({ terminal, input, read, timeoutMs, holdMs, exitAwaited, signal: this.stop.signal });
+  }
+
+  /** From then on, a host that is gone fails nothing. */
+  async awaitExit(timeoutMs: number): Promise<Exit> {
+    const { terminal } = this;
+    await until(() => terminal.exit !== undefined, timeoutMs, this.stop.signal);
+    if (!terminal.exit) throw new Failure("host", `The host did not exit within ${timeoutMs} ms.`);
+    if (this.#start) this.#start.exitAwaited = true;
+    return terminal.exit;
   }
 
   async restart(): Promise<void> {
-    const { impolite, errors } = await this.#endHost(this.#stop.signal);
-    if (impolite.length || errors.length)
-      throw new Fault(`The host cannot be restarted. ${[...impolite, ...errors].join(" ")}`);
-    await this.#boot();
+    if (!this.current.exitAwaited) await this.terminal.assertAlive();
+    const { strays, impolite, errors } = await this.#endHost(this.stop.signal);
+    this.log.add({ type: "strays", strays });
+    const trouble = [...impolite, ...errors];
+    if (trouble.length) throw new Fault(`The host cannot be restarted. ${trouble.join(" ")}`);
+    await this.#startHost();
   }
 
-  async end(hurry: AbortSignal): Promise<Ending> {
-    const ending = await this.#endHost(hurry);
-    await this.stage[Symbol.asyncDispose]().catch((error) => ending.errors.push(messageOf(error)));
-    return ending;
+  async #endHost(hurry: AbortSignal): Promise<Ending> {
+    const { cleanupMs } = this.timeouts;
+    const host = await this.#start?.terminal.end(this.plan.host.stopSignal ?? "SIGHUP", cleanupMs, hurry);
+    const servers = await this.#sandboxed.stopServers(hurry);
+    return {
+      // The terminal gives the same ending again, and a stray is listed once.
+      strays: [...(host?.strays.splice(0) ?? []), ...servers.strays],
+      impolite: host?.impolite ?? [],
+      errors: [...(host?.errors ?? []), ...servers.errors],
+    };
+  }
+
+  /** Saves the evidence and ends the host. It never throws: what goes wrong is in the events. */
+  end(hurry = new Stop().signal): Promise<void> {
+    this.#ending ??= this.#end(hurry);
+    return this.#ending;
+  }
+
+  async #end(hurry: AbortSignal): Promise<void> {
+    const { log, evidence } = this;
+    const terminal = this.#start?.terminal;
+    this.stop.abort(new Error("The scenario has ended."));
+    await terminal?.sync().catch(() => {});
+    log.add({ type: "host-left", state: terminal?.state ?? null, exit: terminal?.exit ?? null });
+    // Ending the host changes the screen and the recording.
+    evidence.keepScreen(terminal?.emulator.screen);
+    evidence.saveFailure();
+    evidence.saveTimeline(this.#model);
+
+    const { strays, impolite, errors } = await this.#endHost(hurry);
+    this.#model?.[Symbol.dispose]();
+    log.add({ type: "strays", strays });
+    log.add({ type: "host-ended", impolite, errors });
+    await this.#sandboxed.tearDown(log);
+    await this.#sandboxed[Symbol.asyncDispose]().catch((error) =>
+      log.add({ type: "host-ended", impolite: [], errors: [messageOf(error)] }),
+    );
+    // A host writes its log late.
+    evidence.saveLogs(this.#start?.launch);
+    evidence.saveFailure();
   }
 }
+
+/** The only way to run a host. */
+export const boot = Session.boot;

@@ -2,7 +2,8 @@ import type { HostLaunch, LoadState } from "../../types/host.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { indent } from "../base/text.ts";
 import { sleep } from "../base/time.ts";
-import type { Journal } from "../evidence/journal.ts";
+import type { EventLog } from "../evidence/event-log.ts";
+import { isScripted } from "../hosts/defaults.ts";
 import { differences } from "../plugin/installed.ts";
 import { describeExit } from "../process/owned.ts";
 import type { Input } from "../terminal/input.ts";
@@ -16,13 +17,14 @@ interface Startup extends Loading {
   launch: HostLaunch;
   terminal: Terminal;
   input: Input;
-  journal: Journal;
+  log: EventLog;
 }
 
-function checkInstalled({ plan, stage, journal }: Startup, folders: string[]): void {
-  for (const [index, plugin] of stage.plugins.entries()) {
+function checkInstalled({ plan, sandboxed, log }: Startup, folders: string[]): void {
+  for (const [index, plugin] of sandboxed.plugins.entries()) {
     const found = differences(plugin, folders[index] ?? "");
-    if (plan.plugin && index === stage.plugins.length - 1) journal.set({ installedMatches: !found.length });
+    if (plan.plugin && index === sandboxed.plugins.length - 1)
+      log.add({ type: "install-checked", matches: !found.length });
     if (found.length)
       throw new Fault(
         `The installed copy of ${labelOf(plugin)} differs from the tarball:\n${indent(found.slice(0, 10).join("\n"))}`,
@@ -32,7 +34,7 @@ function checkInstalled({ plan, stage, journal }: Startup, folders: string[]): v
 
 /** Waits for a positive sign that the plugins are active, then for the prompt. No key is sent before that sign. */
 export async function awaitReady(startup: Startup): Promise<void> {
-  const { plan, stage, launch, terminal, input, journal, signal } = startup;
+  const { plan, sandboxed, launch, terminal, input, log, signal } = startup;
   const { startupMs, installMs } = plan.options.timeouts;
   const { emulator } = terminal;
   const started = performance.now();
@@ -66,15 +68,15 @@ export async function awaitReady(startup: Startup): Promise<void> {
       } else if (ready.provider === undefined) return;
       else if (ready.provider === null && plan.options.model) awaited = "the scripted model to be named on screen";
       else {
-        journal.set({ providersDisabled: ready.provider === null, provider: ready.provider });
-        if (plan.options.model ? ready.provider?.includes("scripted") : ready.provider === null) return;
+        log.add({ type: "provider-seen", provider: ready.provider });
+        if (ready.provider === null || (plan.options.model && isScripted(plan.host, ready.provider))) return;
         throw new Fault(`The screen names the provider "${ready.provider}", which the sandbox must not have.`);
       }
     } else if (loaded) awaited = "the end of a frame";
     if (load?.state === "installing" && drawn && now - started > installMs)
       throw new Fault(`The host's install did not end within ${installMs} ms.`);
     if (now <= deadline) continue;
-    const subject = stage.plugins.at(-1);
+    const subject = sandboxed.plugins.at(-1);
     if (!loaded && drawn && plan.plugin && subject && installedCopy(startup, subject)) {
       throw new Failure(
         "load",

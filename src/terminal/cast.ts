@@ -4,14 +4,15 @@ import { readRecording } from "./recording.ts";
 /** The gap that a replay shows between a host's end and its restart. */
 export const RESTART_GAP_MS = 100;
 
-export interface Take {
-  recording: string;
+/** The recording of one start of the host. */
+export interface Recording {
+  path: string;
   /** Where it begins on the scenario's clock. */
   offsetMs: number;
 }
 
 /** Joins a scenario's recordings into an asciicast (v2), cut at the limit on a replay. */
-export function toCast(takes: Take[]): string {
+export function toCast(recordings: Recording[]): string {
   const lines: string[] = [];
   let size = 0;
   let clockMs = 0;
@@ -20,9 +21,9 @@ export function toCast(takes: Take[]): string {
     size += data.length;
     lines.push(JSON.stringify([clockMs / 1000, code, data]));
   };
-  for (const { recording, offsetMs } of takes) {
+  for (const { path, offsetMs } of recordings) {
     const decoder = new TextDecoder();
-    for (const entry of readRecording(recording)) {
+    for (const entry of readRecording(path)) {
       if (size > LIMITS.replay) {
         add(clockMs, "m", "cut at the limit on a replay");
         return `${lines.join("\n")}\n`;

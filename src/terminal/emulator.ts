@@ -4,12 +4,16 @@ import type { Cell, Color, Screen, Style, Viewport } from "../../types/screen.js
 import { rowText } from "./area.ts";
 import { type ClipboardListener, MessageWatcher } from "./messages.ts";
 import { ModeWatcher } from "./modes.ts";
+import { PatternCounter } from "./pattern-counter.ts";
 import { type Entry, readRecording } from "./recording.ts";
 
 const SCROLLBACK_LINES = 10_000;
+const FRAME_END = "\x1b[?2026l";
 
-const colorOf = (value: number, rgb: boolean, palette: boolean): Color =>
-  rgb ? `#${value.toString(16).padStart(6, "0")}` : palette ? value : "default";
+function colorOf(value: number, rgb: boolean, palette: boolean): Color {
+  if (rgb) return `#${value.toString(16).padStart(6, "0")}`;
+  return palette ? value : "default";
+}
 
 const styleOf = (cell: IBufferCell): Style => ({
   fg: colorOf(cell.getFgColor(), cell.isFgRGB(), cell.isFgPalette()),
@@ -35,6 +39,8 @@ export class Emulator implements Disposable {
   #cache: { screen?: Screen; text?: string } = {};
   /** xterm's own decoder loses a character that is cut after a 0x80 byte. */
   #decoder = new TextDecoder();
+  #frameListeners = new Set<(screen: Screen) => void>();
+  #counters: PatternCounter[] = [];
 
   constructor(viewport: Viewport, clipboard?: ClipboardListener) {
     this.#terminal = new Terminal({
@@ -45,31 +51,55 @@ export class Emulator implements Disposable {
       windowOptions: { pushTitle: true, popTitle: true },
     });
     this.#terminal.loadAddon(new UnicodeGraphemesAddon());
-    this.watcher = new ModeWatcher(this.#terminal.parser);
+    this.watcher = new ModeWatcher(this.#terminal.parser, () => this.#emitFrame());
     this.messages = new MessageWatcher(this.#terminal, clipboard);
   }
 
-  async write(bytes: Uint8Array): Promise<void> {
-    await new Promise<void>((done) => this.#terminal.write(this.#decoder.decode(bytes, { stream: true }), done));
+  /** Tells of every completed frame. Outside DEC 2026 marks, each read of output ends one. */
+  onFrame(listener: (screen: Screen) => void): Disposable {
+    this.#frameListeners.add(listener);
+    return { [Symbol.dispose]: () => void this.#frameListeners.delete(listener) };
+  }
+
+  #emitFrame(): void {
     this.#cache = {};
+    for (const listener of this.#frameListeners) listener(this.screen);
+  }
+
+  /** Counts a pattern in the output from now on. */
+  count(pattern: RegExp): { readonly count: number } {
+    const counter = new PatternCounter(pattern);
+    this.#counters.push(counter);
+    return counter;
+  }
+
+  /** Takes one read of output. Reads are parsed in the order of the calls. */
+  write(bytes: Uint8Array): Promise<void> {
+    const text = this.#decoder.decode(bytes, { stream: true });
+    return new Promise((done) =>
+      this.#terminal.write(text, () => {
+        this.#cache = {};
+        for (const counter of this.#counters) counter.add(text);
+        if (!this.watcher.frameOpen && !text.endsWith(FRAME_END)) this.#emitFrame();
+        done();
+      }),
+    );
   }
 
   async feed(entries: Entry[]): Promise<void> {
-    let output: Uint8Array[] = [];
-    const flush = async () => {
-      if (output.length) await this.write(Buffer.concat(output));
-      output = [];
-    };
+    let parsed = Promise.resolve();
+    let { clockMs } = this;
     for (const entry of entries) {
-      if (entry.type === "output") output.push(Uint8Array.from(entry.bytes));
+      if (entry.type === "output" && entry.bytes.length) parsed = this.write(Uint8Array.from(entry.bytes));
       else if (entry.type === "header" || entry.type === "resize") {
-        await flush();
+        await parsed;
         this.#terminal.resize(entry.cols, entry.rows);
         this.#cache = {};
       }
-      if ("at_ms" in entry) this.clockMs = Math.max(this.clockMs, entry.at_ms);
+      if ("at_ms" in entry) clockMs = Math.max(clockMs, entry.at_ms);
     }
-    await flush();
+    await parsed;
+    this.clockMs = clockMs;
   }
 
   /** The same object until the output changes. */

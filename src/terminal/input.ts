@@ -1,4 +1,4 @@
-import type { Fence } from "../../types/host.js";
+import type { OutputFence } from "../../types/host.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
 import { sleep, until } from "../base/time.ts";
@@ -11,8 +11,15 @@ const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
 /** A host draws within a frame of reading a key, so one fence alone is often ahead of the screen. */
 const FRAME_MS = 20;
 
+export interface InputFence extends OutputFence {
+  /** Whether the host gives that answer to a regained focus too. */
+  answersFocus: boolean;
+  /** How many fences are answered when the pattern has matched so often. */
+  answered(matches: number): number;
+}
+
 export interface InputOptions {
-  fence: Fence | undefined;
+  fence: InputFence | undefined;
   settle: "fence" | "window";
   keyboard: "auto" | "legacy";
   escapeMs: number;
@@ -29,6 +36,7 @@ export class Input {
   patienceMs: number;
   #terminal: Terminal;
   #options: InputOptions;
+  #answers: { readonly count: number } | undefined;
   #focused = true;
   #insidePaste = false;
   /** When the host acknowledged the latest input, unless a later fence has shown its drawing too. */
@@ -39,6 +47,7 @@ export class Input {
     this.patienceMs = patienceMs;
     this.#terminal = terminal;
     this.#options = options;
+    this.#answers = options.fence && terminal.emulator.count(options.fence.answer);
   }
 
   get #modes() {
@@ -49,7 +58,7 @@ export class Input {
     return this.#options.keyboard === "legacy" ? { ...this.#modes, keyboardFlags: 0, modifyOtherKeys: 0 } : this.#modes;
   }
 
-  get #fence(): Fence | undefined {
+  get #fence(): InputFence | undefined {
     const { fence } = this.#options;
     return fence?.available(this.#modes) && !this.#terminal.exit && !this.#insidePaste ? fence : undefined;
   }
@@ -69,7 +78,7 @@ export class Input {
         await terminal.write(before);
         return false;
       }
-      const answered = () => fence.answered(terminal.emulator.watcher);
+      const answered = () => fence.answered(this.#answers?.count ?? 0);
       const earlier = answered();
       await terminal
         .write(Buffer.concat([before, Buffer.from(request ?? fence.request(this.#focused))]))
@@ -183,8 +192,8 @@ export class Input {
     const regained = focused && !this.#focused;
     const bytes = focused ? "\x1b[I" : "\x1b[O";
     this.#focused = focused;
-    // A host answers a regained focus as it does a fence, and that answer must not pass for the next fence's.
-    if (regained && this.#fence) await this.#ask(undefined, bytes);
+    // The answer to a regained focus must not pass for the next fence's.
+    if (regained && this.#fence?.answersFocus) await this.#ask(undefined, bytes);
     else await this.#send(Buffer.from(bytes));
     this.disturb();
   }

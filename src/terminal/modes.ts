@@ -38,13 +38,14 @@ export const FRESH_MODES: Readonly<Modes> = {
 /** Follows the modes and the frame marks in a program's output. */
 export class ModeWatcher {
   frameOpen = false;
-  keyboardPushes = 0;
   #frames: Frames = { count: 0, fullClears: 0, unbalanced: 0 };
   #modes: Modes = { ...FRESH_MODES };
   /** The kitty protocol keeps a stack for each screen. */
   #stacks = { main: [0], alternate: [0] };
+  #frameEnded: () => void;
 
-  constructor(parser: IParser) {
+  constructor(parser: IParser, frameEnded: () => void) {
+    this.#frameEnded = frameEnded;
     const on = (id: Parameters<IParser["registerCsiHandler"]>[0], handle: (params: number[]) => void) =>
       parser.registerCsiHandler(id, (params) => {
         handle(params.flat());
@@ -55,14 +56,12 @@ export class ModeWatcher {
         for (const mode of modes) this.#set(mode, final === "h");
       });
     }
-    on({ prefix: ">", final: "u" }, ([flags = 0]) => {
-      this.#stack.push(flags);
-      this.keyboardPushes++;
-    });
+    on({ prefix: ">", final: "u" }, ([flags = 0]) => this.#stack.push(flags));
     on({ prefix: "<", final: "u" }, ([n]) => this.#stack.splice(-(n || 1)));
     on({ prefix: "=", final: "u" }, ([flags = 0, how]) => {
       const now = this.#stack.pop() ?? 0;
-      this.#stack.push(how === 2 ? now | flags : how === 3 ? now & ~flags : flags);
+      const [set, add, remove] = [flags, now | flags, now & ~flags];
+      this.#stack.push([set, set, add, remove][how ?? 0] ?? set);
     });
     on({ prefix: ">", final: "m" }, ([resource, level = 0]) => {
       if (resource === 4) this.#modes.modifyOtherKeys = level;
@@ -89,9 +88,12 @@ export class ModeWatcher {
     const modes = this.#modes;
     const [mouse, encoding] = [MOUSE[mode], ENCODINGS[mode]];
     if (mode === SYNCHRONIZED_OUTPUT) {
+      const ends = this.frameOpen && !on;
       if (on === this.frameOpen) this.#frames.unbalanced++;
-      else if (!on) this.#frames.count++;
       this.frameOpen = on;
+      if (!ends) return;
+      this.#frames.count++;
+      this.#frameEnded();
     } else if (mouse) modes.mouse = on ? mouse : "off";
     else if (encoding) {
       if (on || modes.mouseEncoding === encoding) modes.mouseEncoding = on ? encoding : "default";

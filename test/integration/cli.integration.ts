@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { moduleOf, one } from "../support/code.ts";
+import { moduleOf } from "../support/code.ts";
 import {
   BUN,
   CLI,
@@ -121,24 +121,5 @@ describe("the command line", () => {
     const values = { go: join(inner.root, "go") };
     const config = { plugin: false, hosts, timeouts: { stepMs: 20_000 } };
     (await run({ config, env: { TUIPROOF_V1_BIN: undefined }, scenarios, values })).exits(0);
-  });
-
-  test.concurrent("open puts the host on the author's terminal, and cleans up", async () => {
-    const inner = new Project();
-    const hosts = {
-      v1: {
-        command: [...CLI, "open", "v1", "--config", join(inner.root, "tuiproof.config.ts")],
-        ready: "Connect a provider   ",
-        env: { TUIPROOF_V1_BIN: inner.env.TUIPROOF_V1_BIN },
-      },
-    };
-    const scenarios = one(async ({ app, expect, fs }) => {
-      await app.keys("<Esc>abc");
-      await expect(app.screen).toContainText("┃  ABC");
-      await app.keys("<C-c>");
-      expect(await app.waitForExit()).toEqual({ code: 0, signal: null });
-      expect(fs.readdirSync(`${app.home}/../tmp`)).toEqual([]);
-    });
-    (await run({ config: { plugin: false, hosts }, env: { TUIPROOF_V1_BIN: undefined }, scenarios })).exits(0);
   });
 });

@@ -121,12 +121,12 @@ describe("the scenario", () => {
       /Checkpoint "no" failed/,
     ],
     [
-      "gives a checkpoint an unsafe name",
+      "gives a checkpoint a name of two lines",
       one(async ({ app, expect }) => {
-        await expect(app.prompt, "../x").toHaveLines([""]);
+        await expect(app.prompt, "a\nb").toHaveLines([""]);
       }),
       2,
-      /checkpoint name "..\/x" must match/,
+      /checkpoint name "a\\nb" must be one line/,
     ],
     [
       "expects a trailing space",
@@ -185,7 +185,7 @@ describe("the scenario", () => {
       },
       /"Same" is a duplicate/,
     ],
-    ["has an unsafe name", ({ scenario, typesAbc }) => scenario("../up", typesAbc), /name "..\/up" must match/],
+    ["has a blank name", ({ scenario, typesAbc }) => scenario(" ", typesAbc), /name " " must be one line/],
     ["has an unknown option", one(async () => {}, { modle: true }), /unknown key "modle". Did you mean "model"\?/],
     ["is not there", "", /No scenario is selected/],
   ])("%s", async (_, scenarios, message) => {

@@ -48,8 +48,11 @@ describe("a frozen project", () => {
       turn: { ...passed, provider: "my scripted model", providersDisabled: false },
       app: { ...passed, provider: null, providersDisabled: true },
       snapshots: passed,
-      "bun-test": { ...passed, install: "copied" },
+      "bun-test": passed,
     });
+    expect(new Set(receiptOf(result, "pad").scenarios.map(({ install }) => install))).toEqual(
+      new Set(["cold", "copied"]),
+    );
     expect(readFileSync(join(cwd, "after-all.txt"), "utf8")).toBe("after the body\n");
   });
 

@@ -150,6 +150,6 @@ test("report merges shards, and is not green with one missing, cut off, unfinish
   (await report(first, second)).exits(2, "b on v1 was planned and has no result");
   truncateSync(path, 100);
   (await report(first, second)).exits(2, "Cannot read");
-  writeFileSync(path, receipt.replace('"receiptVersion": 1', '"receiptVersion": 2'));
+  writeFileSync(path, receipt.replace('"receiptVersion": 2', '"receiptVersion": 3'));
   (await report(first, second)).exits(2, "newer than this tuiproof knows");
 });

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { resolveOptions } from "../../src/config/options.ts";
 import { findOverride } from "../../src/config/override.ts";
 import { settingsOf } from "../../src/config/settings.ts";
-import { findHost } from "../../src/session/find-host.ts";
+import { findHost } from "../../src/prepare/find-host.ts";
 import { cleanUpAfterAll, temporary, write } from "../support/project.ts";
 
 cleanUpAfterAll();

@@ -1,8 +1,10 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { KEYBOARD_PUSH } from "../../src/hosts/defaults.ts";
 import { leftBehind } from "../../src/scenario/matchers/terminal.ts";
 import { findText, wholeScreen } from "../../src/terminal/area.ts";
 import { Emulator } from "../../src/terminal/emulator.ts";
+import { Painter } from "../../src/terminal/painter.ts";
 import { emulate, SEEDED } from "../support/screens.ts";
 
 const SMALL = { cols: 20, rows: 4 };
@@ -83,13 +85,7 @@ test("the same output cut anywhere gives the same screen and the same fences", a
     "\x1b[38;2;1;2;3m",
     "\x1b]2;é\x07",
   );
-  const state = ({ screen, watcher, messages }) => [
-    screen,
-    watcher.keyboardPushes,
-    watcher.frames,
-    watcher.modes,
-    messages.title,
-  ];
+  const state = ({ screen, watcher, messages }) => [screen, watcher.frames, watcher.modes, messages.title];
   const property = fc.asyncProperty(
     fc.array(piece, { minLength: 5, maxLength: 25 }),
     fc.array(fc.nat(), { minLength: 3, maxLength: 8 }),
@@ -97,9 +93,31 @@ test("the same output cut anywhere gives the same screen and the same fences", a
       const bytes = Buffer.from(pieces.join(""));
       const cuts = [0, ...points.map((point) => point % bytes.length).sort((a, b) => a - b), bytes.length];
       using cut = new Emulator(SMALL);
+      const pushes = cut.count(KEYBOARD_PUSH);
       for (let index = 1; index < cuts.length; index++) await cut.write(bytes.subarray(cuts[index - 1], cuts[index]));
       expect(state(cut)).toEqual(state(await emulate(bytes, SMALL)));
+      expect(pushes.count).toBe(pieces.filter((piece) => piece === "\x1b[>5u").length);
     },
   );
   await fc.assert(property, { ...SEEDED, numRuns: 60 });
 }, 60_000);
+
+test("every completed frame is emitted, and no half of one", async () => {
+  using emulator = new Emulator(SMALL);
+  const frames = [];
+  emulator.onFrame(({ lines }) => frames.push(lines[0]));
+  const frame = (text) => `\x1b[?2026h\r${text}\x1b[?2026l`;
+  const reads = [frame("a") + frame("b"), "\x1b[?2026h\rhalf", "\rwhole\x1b[?2026l", "\r\x1b[Kplain", "er"];
+  await emulator.feed(reads.map((read) => ({ type: "output", at_ms: 0, bytes: [...Buffer.from(read)] })));
+  expect(frames).toEqual(["a", "b", "whole", "plain", "plainer"]);
+});
+
+test("a painted terminal shows what the emulator shows, and ends as it began", async () => {
+  const output = "\x1b[?1003;1006;2004h\x1b[>5u\x1b[5 q\x1b[1;38;2;1;2;3;44m日a\x1b[m b\r\n\x1b[7mx";
+  const [source, real, painter] = [await emulate(output, SMALL), await emulate("$ ", SMALL), new Painter()];
+  await real.write(Buffer.from(painter.begin() + painter.paint(source.screen, source.watcher.modes, SMALL)));
+  expect(real.screen).toEqual(source.screen);
+  expect(real.watcher.modes).toEqual({ ...source.watcher.modes, alternateScreen: true, other: [7] });
+  await real.write(Buffer.from(painter.end()));
+  expect([real.screen.lines[0], leftBehind(real.watcher.modes, "")]).toEqual(["$", {}]);
+});

@@ -12,8 +12,6 @@ async function start() {
   const model = await ScriptedModel.start({
     isTurn: (request) => request.tools.length > 0,
     shell: (command) => ({ name: "bash", input: { command } }),
-    bound: (wait) => wait,
-    onRelease() {},
     onRequest() {},
     onFailure: (failure) => failures.push(failure.message),
   });

@@ -1,13 +1,13 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { blankRecord } from "../../src/evidence/journal.ts";
+import { search } from "../../src/commands/bisect.ts";
+import { compareGate, compareVerdict } from "../../src/commands/compare.ts";
+import { judgeControl } from "../../src/commands/control.ts";
+import { mutateText } from "../../src/commands/mutate.ts";
+import { foldScenario } from "../../src/evidence/fold.ts";
 import { worst } from "../../src/evidence/status.ts";
-import { search } from "../../src/run/bisect.ts";
-import { compareGate, compareVerdict } from "../../src/run/compare.ts";
-import { judgeControl } from "../../src/run/control.ts";
-import { mutateText } from "../../src/run/mutate.ts";
-import { autoJobs, longestFirst } from "../../src/run/schedule.ts";
-import { select, taskKey } from "../../src/run/select.ts";
+import { autoJobs, longestFirst } from "../../src/runner/pool.ts";
+import { keyOf, select } from "../../src/runner/select.ts";
 import { SEEDED } from "../support/screens.ts";
 
 test("an error outranks a failure, and what is unknown is an error", () => {
@@ -22,7 +22,7 @@ test("an error outranks a failure, and what is unknown is an error", () => {
 test("a control is good only with providers disabled and no cleanup error", () => {
   const checkpoints = [{ name: "at", status: "failed", received: ["x"] }];
   const good = {
-    ...blankRecord("a"),
+    ...foldScenario({ name: "a" }, []),
     status: "failed",
     error: { kind: "checkpoint", message: "" },
     startupMs: 1,
@@ -84,7 +84,7 @@ test("shards are complete, disjoint, and the same in any order of files", () => 
         ["v1", "v2"],
         { shard },
       )
-        .planned.map(taskKey)
+        .planned.map(keyOf)
         .sort();
     const shards = (list) => Array.from({ length: total }, (_, index) => keys(list, { index: index + 1, total }));
     expect(shards(all).flat().sort()).toEqual(keys(all, null));
@@ -95,6 +95,6 @@ test("shards are complete, disjoint, and the same in any order of files", () => 
 
 test("jobs go by cores and memory, and the longest or unknown goes first", () => {
   expect([autoJobs(8, 4 * 2 ** 30), autoJobs(2, 64 * 2 ** 30), autoJobs(4, 2 ** 20)]).toEqual([2, 2, 1]);
-  const tasks = ["a", "b", "c"].map((name) => ({ host: "h", scenario: { name } }));
-  expect(longestFirst(tasks, { "h/a": 1, "h/b": 9 }).map(taskKey)).toEqual(["h/c", "h/b", "h/a"]);
+  const planned = ["a", "b", "c"].map((name) => ({ host: "h", scenario: { name } }));
+  expect(longestFirst(planned, { "h/a": 1, "h/b": 9 }).map(keyOf)).toEqual(["h/c", "h/b", "h/a"]);
 });

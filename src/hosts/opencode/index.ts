@@ -1,5 +1,6 @@
 import type { Host } from "../../../types/host.js";
 import { tableOf } from "../../plugin/manifest.ts";
+import { KEYBOARD_PUSH } from "../defaults.ts";
 import type { HostKind } from "../kind.ts";
 import { installFolder } from "./common.ts";
 import { answer, footer, permission, question, transcript } from "./conversation.ts";
@@ -18,10 +19,10 @@ const host: Host = {
   prepare: (context) => (generation(context.version) === 1 ? prepareV1(context) : prepareV2(context)),
   parts: { prompt, answer, transcript, permission, question, dialog, toast, sidebar, footer },
   // On regaining the focus the host sends its modes again, ending with its keyboard flags.
-  fence: {
+  outputFence: {
     available: (modes) => modes.focusReporting,
     request: (focused) => (focused ? "\x1b[O\x1b[I" : "\x1b[O\x1b[I\x1b[O"),
-    answered: ({ keyboardPushes }) => keyboardPushes,
+    answer: KEYBOARD_PUSH,
   },
   pastePlaceholder: /\[Pasted ~\d+ lines?\]/,
   commandPattern: /^\//,

@@ -4,6 +4,8 @@ import type { Facts, PageResult } from "./data.ts";
 import { arrowKeys, badge, h, inSeconds, markCurrent } from "./dom.ts";
 import { mountReplay, type Player } from "./replay.ts";
 
+const STEP_LABELS = { passed: "✓ check", failed: "✗ check", checkpoint: "check", request: "model", input: "input" };
+
 let mounted: Promise<Player> | undefined;
 
 const sourceLine = (source: SourceLine | undefined) =>
@@ -89,13 +91,7 @@ export function detailView(title: string, result: PageResult, facts: Facts): HTM
   let opening: HTMLElement | undefined;
   for (const { kind, text, atMs, checkpoint: index = -1 } of record.steps) {
     const checkpoint = record.checkpoints[index];
-    const label = checkpoint
-      ? checkpoint.status === "passed"
-        ? "✓ check"
-        : "✗ check"
-      : kind === "request"
-        ? "model"
-        : "input";
+    const label = STEP_LABELS[checkpoint?.status ?? kind];
     opening = addStep(
       label,
       text,
@@ -118,8 +114,10 @@ export function detailView(title: string, result: PageResult, facts: Facts): HTM
     { class: "detail" },
     h("h2", {}, badge(record.status), record.name, h("span", { class: "muted" }, `on ${title}`)),
     result.headline && h("pre", { class: `message ${record.status}` }, result.headline),
+    ...(record.furtherErrors ?? []).map(({ message }) => h("pre", { class: "message failed" }, `Also: ${message}`)),
     ...record.warnings.map((warning) => h("pre", { class: "message" }, warning)),
-    opening && h("div", { class: "stage" }, h("div", { class: "card steps" }, timeline), h("div", {}, aside, screen)),
+    opening &&
+      h("div", { class: "steps-and-replay" }, h("div", { class: "card steps" }, timeline), h("div", {}, aside, screen)),
     factsView(facts, result),
   );
 }

@@ -12,7 +12,7 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-const SIGNS: Record<string, string> = { passed: "✓", failed: "✗", error: "!", interrupted: "!" };
+const SIGNS: Record<string, string> = { passed: "✓", failed: "✗", "known-bug": "~", error: "!", interrupted: "!" };
 
 export const badge = (status: string) =>
   h("span", { class: `badge ${status}` }, `${SIGNS[status] ?? "–"} ${status.replace("-", " ")}`);

@@ -2,7 +2,7 @@ import type { CheckpointOptions, LocatorMatchers } from "../../../types/expect.j
 import type { Area, Cursor, Screen, Style } from "../../../types/screen.js";
 import { Fault } from "../../base/errors.ts";
 import { cellsOf, linesOf } from "../../terminal/area.ts";
-import { type Check, checkpoint, type Observation, type Subject } from "../checkpoint.ts";
+import type { Check, Observation, Subject } from "../check.ts";
 import type { ScreenLocator } from "../locator.ts";
 import { snapshotCheck } from "./snapshot.ts";
 
@@ -86,8 +86,9 @@ function hasCursor(expected: Partial<Cursor>): Judge {
 }
 
 export function locatorMatchers(subject: Subject, locator: ScreenLocator, negated = false): LocatorMatchers {
+  const { context } = locator;
   const define = (matcher: string, expected: unknown, options: CheckpointOptions = {}, reader: () => Check["read"]) =>
-    checkpoint(subject, () => ({
+    context.checkpoints.add(subject, () => ({
       matcher: negated ? `not.${matcher}` : matcher,
       expected,
       options,
@@ -135,9 +136,9 @@ export function locatorMatchers(subject: Subject, locator: ScreenLocator, negate
         negated ? absent : onOne((screen, area) => ({ pass: true, received: linesOf(screen, area) })),
       ),
     toMatchSnapshot: (options = {}) =>
-      checkpoint(subject, (name) => {
+      context.checkpoints.add(subject, (name) => {
         if (negated) throw new Fault("toMatchSnapshot has no .not.");
-        return snapshotCheck(subject, name, options, onOne);
+        return snapshotCheck(context, { ...subject, name }, options, onOne);
       }),
   };
 }

@@ -1,19 +1,21 @@
-import { expect as bunExpect } from "bun:test";
 import type { CheckpointOptions, ValueMatchers } from "../../../types/expect.js";
 import { Fault, messageOf } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
-import { checkpoint, type Observation, recordable, type Subject } from "../checkpoint.ts";
+import { bunExpect } from "../bun-expect.ts";
+import { type Observation, recordable, type Subject } from "../check.ts";
+import type { Context } from "../context.ts";
 
 type Matchers = Record<string, ((...args: unknown[]) => void) | undefined>;
 
 export function pollMatchers(
+  context: Context,
   subject: Subject,
   get: () => unknown,
   options: CheckpointOptions,
   negated = false,
 ): ValueMatchers<Promise<void>> {
-  const { execution } = subject;
-  const timeoutMs = Math.max(options.timeoutMs ?? 0, execution.timeouts.stepMs);
+  const { session, checkpoints } = context;
+  const timeoutMs = Math.max(options.timeoutMs ?? 0, session.timeouts.stepMs);
   const apply = (matcher: string, args: unknown[]) => async (): Promise<Observation> => {
     let value: unknown;
     try {
@@ -21,7 +23,7 @@ export function pollMatchers(
         timeoutMs,
         Promise.try(get),
         () => new Error(`no value within ${timeoutMs} ms`),
-        execution.stop.signal,
+        session.stop.signal,
       );
     } catch (error) {
       if (error instanceof Fault) throw error;
@@ -39,10 +41,10 @@ export function pollMatchers(
   };
   return new Proxy({} as ValueMatchers<Promise<void>>, {
     get(_, matcher) {
-      if (matcher === "not") return pollMatchers(subject, get, options, !negated);
+      if (matcher === "not") return pollMatchers(context, subject, get, options, !negated);
       if (typeof matcher !== "string" || matcher === "then") return undefined;
       return (...args: unknown[]) =>
-        checkpoint(subject, () => {
+        checkpoints.add(subject, () => {
           if (!matcher.startsWith("to") || /Snapshot/.test(matcher) || !(matcher in bunExpect(0)))
             throw new Fault(`expect.poll has no matcher ${matcher}.`);
           const expected = args.length > 1 ? args : args[0];

@@ -4,8 +4,10 @@ import type { SnapshotOptions } from "../../../types/expect.js";
 import type { Area, Cell, Screen, Style } from "../../../types/screen.js";
 import { Fault } from "../../base/errors.ts";
 import { readText, writeAtomic } from "../../base/files.ts";
+import { fileNameOf } from "../../base/names.ts";
 import { cellsOf, findText, rowText, styleRuns } from "../../terminal/area.ts";
-import type { Check, Observation, Subject } from "../checkpoint.ts";
+import type { Check, Observation, Subject } from "../check.ts";
+import type { Context } from "../context.ts";
 import type { ScreenLocator } from "../locator.ts";
 
 const MASK = "░";
@@ -13,9 +15,8 @@ const STYLES_HEADING = "--- styles (row, columns) ---";
 
 function describe(style: Style): string {
   return Object.entries(style)
-    .flatMap(([key, value]) =>
-      value === false || value === "default" ? [] : [value === true ? key : `${key}=${value}`],
-    )
+    .filter(([, value]) => value !== false && value !== "default")
+    .map(([key, value]) => (value === true ? key : `${key}=${value}`))
     .join(" ");
 }
 
@@ -52,14 +53,14 @@ export function renderSnapshot(screen: Screen, area: Area, { mask = [], styles }
 type OnOne = (judge: (screen: Screen, area: Area) => Observation) => Check["read"];
 
 export function snapshotCheck(
-  { execution, source }: Subject,
-  name: string,
+  { session, updateSnapshots }: Context,
+  { name, source }: Subject & { name: string },
   options: SnapshotOptions,
   onOne: OnOne,
 ): Check {
   if (!source) throw new Fault("toMatchSnapshot cannot tell which file calls it.");
-  const { plan, journal, updateSnapshots } = execution.setup;
-  const path = join(`${source.file}.snapshots`, `${journal.record.name}.${name}.${plan.info.name}.txt`);
+  const { plan, log } = session;
+  const path = join(`${source.file}.snapshots`, `${log.identity.folder}.${fileNameOf(name)}.${plan.info.name}.txt`);
   const saved = existsSync(path) ? snapshotLines(readText(path)) : null;
   const note = saved
     ? `If that is right, --update-snapshots rewrites ${path}.`
@@ -78,7 +79,7 @@ export function snapshotCheck(
       if (Bun.deepEquals(received, saved)) return;
       mkdirSync(dirname(path), { recursive: true });
       writeAtomic(path, `${part}\n`);
-      journal.warn(`Wrote the snapshot ${path}.`);
+      log.warn(`Wrote the snapshot ${path}.`);
     },
   };
 }

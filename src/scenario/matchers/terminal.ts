@@ -3,7 +3,8 @@ import type { Host } from "../../../types/host.js";
 import type { Modes } from "../../../types/screen.js";
 import { Fault } from "../../base/errors.ts";
 import { FRESH_MODES } from "../../terminal/modes.ts";
-import { checkpoint, type Observation, type Subject } from "../checkpoint.ts";
+import type { Observation, Subject } from "../check.ts";
+import type { Context } from "../context.ts";
 
 /** What differs from a fresh terminal, less what the bare host leaves. */
 export function leftBehind(modes: Modes, title: string, leaves: Host["leaves"] = {}): Record<string, unknown> {
@@ -15,10 +16,10 @@ export function leftBehind(modes: Modes, title: string, leaves: Host["leaves"] =
   return { ...Object.fromEntries(changed), ...(title && !leaves.title?.test(title) && { title }) };
 }
 
-export function terminalMatchers(subject: Subject, negated = false): TerminalMatchers {
-  const { execution } = subject;
+export function terminalMatchers(context: Context, subject: Subject, negated = false): TerminalMatchers {
+  const { session, checkpoints } = context;
   const define = (matcher: string, expected: unknown, options: CheckpointOptions, reader: () => () => unknown) =>
-    checkpoint(subject, () => {
+    checkpoints.add(subject, () => {
       const current = reader();
       const read = (): Observation => {
         const received = current();
@@ -28,19 +29,19 @@ export function terminalMatchers(subject: Subject, negated = false): TerminalMat
     });
   return {
     get not() {
-      return terminalMatchers(subject, !negated);
+      return terminalMatchers(context, subject, !negated);
     },
     toBeRestored: (options = {}) =>
       define("toBeRestored", {}, options, () => {
-        if (!execution.exitAwaited)
+        if (!session.current.exitAwaited)
           throw new Fault("toBeRestored is for after the host's exit. Await app.waitForExit() first.");
-        const { watcher, messages } = execution.terminal.emulator;
-        return () => leftBehind(watcher.modes, messages.title, execution.setup.plan.host.leaves);
+        const { watcher, messages } = session.terminal.emulator;
+        return () => leftBehind(watcher.modes, messages.title, session.plan.host.leaves);
       }),
     toNotFlicker: (options = {}) =>
       define("toNotFlicker", { fullClears: 0, unbalanced: 0 }, options, () => () => {
-        const since = options.since ?? execution.session.running.framesWhenReady;
-        const { fullClears, unbalanced } = execution.terminal.emulator.watcher.frames;
+        const since = options.since ?? session.current.framesWhenReady;
+        const { fullClears, unbalanced } = session.terminal.emulator.watcher.frames;
         return { fullClears: fullClears - (since?.fullClears ?? 0), unbalanced: unbalanced - (since?.unbalanced ?? 0) };
       }),
   };

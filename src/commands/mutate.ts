@@ -1,0 +1,92 @@
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import type { Mutation } from "../../types/config.js";
+import { Fault } from "../base/errors.ts";
+import { canonical, isInside, readText } from "../base/files.ts";
+import { count } from "../base/text.ts";
+import type { Summary, Verdict } from "../evidence/schema.ts";
+import { type Outcome, worst } from "../evidence/status.ts";
+import { copyPlugin, sourcePlugin } from "../prepare/working-copy.ts";
+import { type Command, type Invocation, inRunDirectory } from "../runner/command.ts";
+import { isRed, runChild, type SuiteResult } from "../runner/suite.ts";
+
+/** A file that was checked out with CRLF takes the same mutations. */
+export function mutateText(text: string, { name, file, find, replace }: Mutation): string {
+  const unix = (part: string) => part.replaceAll("\r\n", "\n");
+  const pieces = unix(text).split(unix(find));
+  if (pieces.length !== 2)
+    throw new Fault(
+      `Mutation "${name}": its find must match ${file} exactly once, but matches ${count(pieces.length - 1, "time")}.`,
+    );
+  return pieces.join(replace);
+}
+
+function planMutant(mutation: Mutation, root: string, source: string) {
+  const path = [root, source]
+    .map((base) => canonical(resolve(base, mutation.file)))
+    .find((file) => existsSync(file) && isInside(source, file));
+  const file = path && relative(source, path);
+  if (!path || !file || file.includes("node_modules/"))
+    throw new Fault(`Mutation "${mutation.name}": ${mutation.file} is not a file of the plugin in ${source}.`);
+  return { name: mutation.name, file, text: mutateText(readText(path), mutation) };
+}
+
+export function judgeMutant({
+  status,
+  results,
+}: Pick<SuiteResult, "status" | "results">): Pick<Verdict, "verdict" | "detail"> {
+  const problems = results
+    .filter(isRed)
+    .flatMap(({ record, receipt }) => [record.error, receipt.error])
+    .filter((problem) => problem !== null);
+  const line = (problem: (typeof problems)[number] | undefined) => problem?.message.split("\n")[0];
+  if (status === "error") return { verdict: "error", detail: line(problems.find(({ kind }) => !kind)) };
+  const broken = problems.find(({ kind }) => kind === "build" || kind === "load");
+  if (broken) return { verdict: "invalid", detail: line(broken) };
+  const killer = results.find(({ record }) => record.status === "failed")?.record;
+  if (!killer) return { verdict: "survived", detail: "No scenario noticed." };
+  const at = killer.checkpoints.find((checkpoint) => checkpoint.status === "failed")?.name;
+  return { verdict: "killed", detail: `By ${killer.name}${at ? ` at "${at}"` : ""}.` };
+}
+
+export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
+  const { settings } = invocation;
+  const plugin = sourcePlugin(settings, "mutate");
+  if (!settings.mutations.length)
+    throw new Fault("The config has no mutations. Each is { name, file, find, replace }.");
+  const mutants = settings.mutations.map((mutation) => planMutant(mutation, settings.root, plugin.path));
+  const copy = (command: Command, label: string) => copyPlugin(plugin.path, join(command.top.work, label));
+
+  return inRunDirectory("mutate", invocation, "several", async (command) => {
+    const unchanged = await runChild(command, "unchanged", {
+      plugin: { ...plugin, path: copy(command, "unchanged") },
+      stopAfter: command.bail && isRed,
+    });
+    if (unchanged.status !== "passed")
+      return { status: unchanged.status, conclusion: "The unchanged plugin does not pass, so no mutant was run." };
+    const verdicts: Verdict[] = [];
+    for (const { name, file, text } of mutants) {
+      if (command.bail && verdicts.some(({ verdict }) => verdict !== "killed")) break;
+      const path = copy(command, `mutant-${name}`);
+      rmSync(join(path, file));
+      writeFileSync(join(path, file), text);
+      for (const host of command.hosts.filter(({ name }) => unchanged.results.some((result) => result.host === name))) {
+        const label = `mutant-${name}${command.hosts.length > 1 ? `.${host.name}` : ""}`;
+        const result = await runChild(command, label, {
+          plugin: { ...plugin, path },
+          hosts: [host],
+          stopAfter: !all && isRed,
+          failureExpected: true,
+        });
+        const scenarios = all
+          ? Object.fromEntries(result.results.map(({ record }) => [record.name, record.status]))
+          : undefined;
+        verdicts.push({ name, host: host.name, ...judgeMutant(result), scenarios });
+      }
+    }
+    const killed = verdicts.filter(({ verdict }) => verdict === "killed").length;
+    const outcomes: Record<string, Outcome> = { killed: "passed", error: "error" };
+    const status = worst(verdicts.map(({ verdict }) => outcomes[verdict] ?? "failed"));
+    return { status, verdicts, conclusion: `${killed} of ${count(verdicts.length, "mutant")} killed.` };
+  });
+}

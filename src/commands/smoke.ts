@@ -1,0 +1,90 @@
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { PackedPlugin } from "../../types/host.js";
+import type { FailureKind } from "../base/errors.ts";
+import { parseSpec } from "../config/host-entry.ts";
+import { timeoutsOf } from "../config/options.ts";
+import { loadSettings, type Settings, settingsOf } from "../config/settings.ts";
+import type { Summary, Verdict } from "../evidence/schema.ts";
+import { defaultHosts } from "../hosts/kinds.ts";
+import { readManifest } from "../plugin/manifest.ts";
+import { obtainPlugin } from "../plugin/pack.ts";
+import { provisionContext } from "../prepare/find-host.ts";
+import { resolveRange } from "../prepare/host-versions.ts";
+import { Scratch } from "../process/scratch.ts";
+import { type Invocation, inRunDirectory } from "../runner/command.ts";
+import { type Result, runSuite } from "../runner/suite.ts";
+
+export interface SmokeRequest {
+  plugin: string | undefined;
+  hostSpecs: string[];
+  configFile: string | undefined;
+}
+
+/** What `smoke` runs. A tarball or an npm spec is fetched first: only its manifest says which hosts it is for. */
+export class SmokeSetup implements Disposable {
+  #scratch = new Scratch();
+  #fetched: PackedPlugin | undefined;
+
+  async settings({ plugin, hostSpecs, configFile }: SmokeRequest, signal: AbortSignal): Promise<Settings> {
+    const config = configFile ? await loadSettings(configFile) : undefined;
+    const base = config ?? settingsOf({}, process.cwd());
+    const path = resolve(plugin ?? ".");
+    let subject = config && !plugin ? config.plugin : { path };
+    if (plugin && !(existsSync(path) && statSync(path).isDirectory())) {
+      const timeoutMs = timeoutsOf(base.shared).installMs;
+      this.#fetched = await obtainPlugin(plugin, {
+        projectRoot: process.cwd(),
+        folder: this.#scratch.path,
+        timeoutMs,
+        signal,
+        warn() {},
+      });
+      subject = { tarball: this.#fetched.tarball };
+    }
+    const scenarios = [join(import.meta.dir, "smoke.scenario.ts")];
+    if (config && !hostSpecs.length) return { ...config, plugin: subject, scenarios };
+    const hosts = hostSpecs.length
+      ? await namedHosts(hostSpecs, base, signal)
+      : defaultHosts(this.#fetched?.manifest ?? readManifest(path));
+    return { ...base, hosts: settingsOf({ hosts }, base.root).hosts, plugin: subject, scenarios };
+  }
+
+  [Symbol.dispose] = () => this.#scratch[Symbol.dispose]();
+}
+
+/** A range or a tag is resolved on the spot: with no config there is no lock. */
+async function namedHosts(specs: string[], settings: Settings, signal: AbortSignal): Promise<Record<string, string>> {
+  const { registry } = provisionContext(settings, "", signal);
+  const hosts: Record<string, string> = {};
+  for (const pin of specs.map(parseSpec)) {
+    const version = await resolveRange(pin, registry);
+    const { kind } = pin.kind.host;
+    const usual = Object.entries(pin.kind.pins).find(([, pinned]) => pinned === version)?.[0];
+    hosts[usual ?? `${kind}-${version}`] = `${kind}@${version}`;
+  }
+  return hosts;
+}
+
+const FAILURES: Partial<Record<FailureKind, string>> = { load: "does-not-load", build: "does-not-pack" };
+
+function verdictOf({ host, record, receipt }: Result): Verdict {
+  const { plugin } = receipt;
+  const error = record.error ?? receipt.error;
+  const trouble = error?.kind ? (FAILURES[error.kind] ?? "breaks-the-prompt") : "error";
+  return {
+    name: plugin ? `${plugin.name}@${plugin.version}` : "the plugin",
+    host,
+    verdict: record.status === "passed" ? "works" : trouble,
+    detail:
+      error?.message.split("\n")[0]?.replace(/^\S+ did not load\. /, "") ??
+      `${receipt.host.kind} ${receipt.host.version}`,
+  };
+}
+
+export function smoke(invocation: Invocation): Promise<Summary> {
+  return inRunDirectory("smoke", invocation, "one", async (command) => {
+    const { status, results } = await runSuite(command, command.top, { plugin: command.settings.plugin });
+    return { status, verdicts: results.map(verdictOf) };
+  });
+}

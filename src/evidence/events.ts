@@ -1,0 +1,38 @@
+import type { DeclaredFailure } from "../../types/config.js";
+import type { Exit } from "../../types/screen.js";
+import type { Stray } from "../process/owned.ts";
+import type { ProgramState } from "../terminal/pty.ts";
+import type { CheckpointRecord, Problem, ScenarioRecord, SourceLine, StepRecord } from "./schema.ts";
+
+/** What is known of a scenario before it runs. */
+export interface Identity {
+  name: string;
+  folder: string;
+  source?: SourceLine;
+  knownBug?: DeclaredFailure;
+}
+
+/** A fact about one scenario on one host. It is never changed afterwards. */
+export type ScenarioEvent =
+  | ({ type: "host-started" } & Pick<ScenarioRecord, "settle" | "install" | "probes">)
+  | { type: "install-checked"; matches: boolean }
+  | { type: "provider-seen"; provider: string | null }
+  | { type: "ready"; startupMs: number }
+  | { type: "step"; step: StepRecord }
+  /** A checkpoint that is checked again comes again, with the same index. */
+  | { type: "checkpoint"; index: number; checkpoint: CheckpointRecord; problem?: Problem }
+  | { type: "body-ended"; bodyMs: number }
+  | { type: "problem"; problem: Problem }
+  | { type: "warning"; message: string }
+  /** The host as the scenario left it, before it is asked to stop. */
+  | { type: "host-left"; state: ProgramState | null; exit: Exit | null }
+  | { type: "strays"; strays: Stray[] }
+  | { type: "host-ended"; impolite: string[]; errors: string[] }
+  /** A function of the author's that cleans up begins, with a deadline of its own. */
+  | { type: "cleaning-up" }
+  /** Nothing is left to do. Without it, the events are no result. */
+  | { type: "ended" }
+  // The launcher adds these, from what it sees of the worker.
+  | { type: "worker-ended"; durationMs: number; how: string; timedOutMs?: number }
+  | { type: "worker-unverified"; message: string }
+  | { type: "interrupted"; message: string };

@@ -1,0 +1,142 @@
+// The one place where a scenario gets its verdict.
+import type { DeclaredFailure } from "../../types/config.js";
+import type { Identity, ScenarioEvent } from "./events.ts";
+import type { Problem, ScenarioRecord } from "./schema.ts";
+
+type Verdict = Pick<ScenarioRecord, "status" | "error" | "furtherErrors">;
+
+const blankRecord = ({ name, folder, source }: Identity): ScenarioRecord => ({
+  name,
+  folder,
+  status: "not-run",
+  error: null,
+  source,
+  providersDisabled: null,
+  provider: null,
+  installedMatches: null,
+  install: null,
+  probes: {},
+  settle: null,
+  startupMs: null,
+  bodyMs: null,
+  durationMs: 0,
+  hostState: null,
+  hostExit: null,
+  checkpoints: [],
+  steps: [],
+  strays: [],
+  warnings: [],
+  cleanupErrors: [],
+});
+
+/** Takes down what an event observed. */
+function observe(record: ScenarioRecord, event: ScenarioEvent): void {
+  switch (event.type) {
+    case "host-started":
+      record.settle = event.settle;
+      record.install = event.install;
+      record.probes = event.probes;
+      break;
+    case "install-checked":
+      record.installedMatches = event.matches;
+      break;
+    case "provider-seen":
+      record.provider = event.provider;
+      record.providersDisabled = event.provider === null;
+      break;
+    case "ready":
+      record.startupMs = event.startupMs;
+      break;
+    case "step":
+      record.steps.push(event.step);
+      break;
+    case "checkpoint":
+      record.checkpoints[event.index] = event.checkpoint;
+      break;
+    case "body-ended":
+      record.bodyMs = event.bodyMs;
+      break;
+    case "warning":
+      record.warnings.push(event.message);
+      break;
+    case "host-left":
+      record.hostState = event.state;
+      record.hostExit = event.exit;
+      break;
+    case "strays":
+      record.strays.push(...event.strays);
+      break;
+    case "worker-ended":
+      record.durationMs = event.durationMs;
+      break;
+  }
+}
+
+function withoutResult(record: ScenarioRecord, { how, timedOutMs }: { how: string; timedOutMs?: number }): Problem {
+  const inBody = record.startupMs !== null && record.hostState === null;
+  if (timedOutMs === undefined || !inBody) return { message: how };
+  const message = `The scenario timed out after ${timedOutMs} ms. Its body never yielded, so its worker was killed.`;
+  return { kind: "timeout", message };
+}
+
+/** An error outranks a failure. Of failures, the first is the cause. */
+function verdictOf(problems: Problem[]): Verdict {
+  const errors = problems.filter(({ kind }) => !kind);
+  const failures = problems.filter(({ kind }) => kind);
+  if (errors[0]) {
+    const messages = new Set([...errors, ...failures].map(({ message }) => message));
+    return { status: "error", error: { ...errors[0], message: [...messages].join("\n") } };
+  }
+  const [cause, ...further] = failures;
+  if (!cause) return { status: "passed", error: null };
+  return { status: "failed", error: cause, ...(further.length > 0 && { furtherErrors: further }) };
+}
+
+/** The checkpoint that made a scenario fail, if one did. */
+export function failedCheckpoint({ error, checkpoints }: ScenarioRecord) {
+  return error?.kind === "checkpoint" ? checkpoints.find(({ status }) => status === "failed") : undefined;
+}
+
+function againstKnownBug(record: ScenarioRecord, { failsAt, received }: DeclaredFailure): Partial<Verdict> {
+  if (record.status === "passed") {
+    const message = `It passed, but its knownBug says that it fails at "${failsAt}". If the bug is mended, remove knownBug.`;
+    return { status: "failed", error: { kind: "known-bug", message, source: record.source } };
+  }
+  if (record.status !== "failed" || !record.error) return {};
+  const failed = failedCheckpoint(record);
+  const readsSo = received === undefined || Bun.deepEquals(failed?.received, received);
+  if (failed?.name === failsAt && readsSo && !record.furtherErrors) return { status: "known-bug" };
+  const reading = received === undefined ? "" : ` with ${JSON.stringify(received)}`;
+  const [first, ...rest] = record.error.message.split("\n");
+  const note = `Its knownBug allows one failure alone: at "${failsAt}"${reading}.`;
+  return { error: { ...record.error, message: [first, note, ...rest].join("\n") } };
+}
+
+/** Events that stop short of the end give a record that is `not-run`. */
+export function foldScenario(identity: Identity, events: readonly ScenarioEvent[]): ScenarioRecord {
+  const record = blankRecord(identity);
+  let problems: Problem[] = [];
+  let ended = false;
+  const cleanupFailed = (messages: string[]) => {
+    record.cleanupErrors.push(...messages);
+    if (messages.length) problems.push({ message: `Cleanup failed. ${messages.join(" ")}` });
+  };
+  for (const event of events) {
+    observe(record, event);
+    if (event.type === "problem") problems.push(event.problem);
+    else if (event.type === "checkpoint" && event.checkpoint.status === "failed") {
+      problems.push(event.problem ?? { kind: "checkpoint", message: `Checkpoint "${event.checkpoint.name}" failed.` });
+    } else if (event.type === "host-ended") {
+      // A host that has failed its scenario may well be past asking.
+      if (problems.length) record.warnings.push(...event.impolite);
+      cleanupFailed(problems.length ? event.errors : [...event.impolite, ...event.errors]);
+    } else if (event.type === "worker-unverified") cleanupFailed([event.message]);
+    else if (event.type === "worker-ended" && !ended) problems.push(withoutResult(record, event));
+    else if (event.type === "interrupted" && problems.some(({ kind }) => !kind))
+      problems = [{ message: event.message }];
+    if (event.type === "ended" || event.type === "worker-ended") ended = true;
+  }
+  if (!ended) return record;
+  const judged = { ...record, ...verdictOf(problems) };
+  return identity.knownBug ? { ...judged, ...againstKnownBug(judged, identity.knownBug) } : judged;
+}

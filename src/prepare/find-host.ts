@@ -1,0 +1,147 @@
+import { statSync } from "node:fs";
+import type { Host } from "../../types/host.js";
+import { Fault, messageOf } from "../base/errors.ts";
+import { sha256, sha256File } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
+import { clip } from "../base/text.ts";
+import type { HostEntry, Pin } from "../config/host-entry.ts";
+import { LOCKFILE, resolvePin } from "../config/lockfile.ts";
+import { timeoutsOf } from "../config/options.ts";
+import { findOverride, type Override, overrideVariable } from "../config/override.ts";
+import type { Settings } from "../config/settings.ts";
+import { titleOf } from "../hosts/defaults.ts";
+import { describeExit } from "../process/owned.ts";
+import { run } from "../process/run.ts";
+import { Scratch } from "../process/scratch.ts";
+import { provisionBinary } from "../provision/binary.ts";
+import type { ProvisionContext } from "../provision/context.ts";
+import { provisionPackage } from "../provision/node-package.ts";
+import { currentPlatform, PLATFORMS } from "../provision/platform.ts";
+import { Registry } from "../provision/registry.ts";
+import { type Provisioned, type Source, Store } from "../provision/store.ts";
+import { toolSandbox } from "../sandbox/environment.ts";
+import { readNetwork } from "../sandbox/network.ts";
+import { findProgram } from "../sandbox/sandbox.ts";
+
+const PROBE_MS = 15_000;
+
+export interface FoundHost extends Provisioned {
+  version: string;
+  source: "override" | "path" | "provisioned";
+}
+
+type Listeners = Partial<Pick<ProvisionContext, "progress" | "warn">>;
+
+export function provisionContext(
+  settings: Settings,
+  storeFolder: string,
+  signal: AbortSignal,
+  listeners: Listeners = {},
+): ProvisionContext {
+  const { installMs, startupMs } = timeoutsOf(settings.shared);
+  const http = { network: readNetwork(settings.root), timeoutMs: installMs, stallMs: startupMs, signal };
+  return {
+    ...http,
+    registry: new Registry(http),
+    store: new Store(storeFolder),
+    progress() {},
+    warn() {},
+    ...listeners,
+  };
+}
+
+async function probe(host: Host, binary: string, { stallMs, signal }: ProvisionContext): Promise<string> {
+  if (!host.parseVersion) return "unknown";
+  using scratch = new Scratch();
+  const what = `${binary} --version`;
+  const limits = { timeoutMs: Math.min(PROBE_MS, stallMs), maxBytes: LIMITS.probeOutput, signal };
+  const result = await run({ ...toolSandbox(scratch.path), ...limits, what, command: [binary, "--version"] });
+  const version = result.ok && host.parseVersion(result.output);
+  if (version) return version;
+  throw new Fault(
+    `${what} ${describeExit(result)} and gave no version of ${titleOf(host)}: ${JSON.stringify(clip(result.output, 200))}`,
+  );
+}
+
+async function checkOverride(
+  { origin, path }: Override,
+  host: Host,
+  pinned: string | undefined,
+  context: ProvisionContext,
+) {
+  const advice = pinned ? `\nPoint it at ${pinned}, or remove it to have that version provisioned.` : "";
+  if (!path) throw new Fault(`${origin} is empty.${advice}`);
+  const stat = statSync(path, { throwIfNoEntry: false });
+  if (!stat?.isFile() || !(stat.mode & 0o111)) {
+    throw new Fault(`${origin} is ${path}, which ${stat ? "is not an executable file" : "does not exist"}.${advice}`);
+  }
+  const version = await probe(host, path, context).catch((error) => {
+    throw error instanceof Fault ? new Fault(`${origin}: ${error.message}${advice}`) : error;
+  });
+  if (pinned && version !== pinned)
+    throw new Fault(`${origin} is ${titleOf(host)} ${version}, but the pin is ${pinned}.${advice}`);
+  return version;
+}
+
+export function storeKey(pin: Pin, version: string, platform: string): string {
+  return `${pin.kind.host.kind}@${version}-${platform}${pin.source ? `-${sha256(JSON.stringify(pin.source)).slice(0, 8)}` : ""}`;
+}
+
+export async function provision(
+  pin: Pin,
+  version: string,
+  sources: Source[],
+  context: ProvisionContext,
+): Promise<Provisioned> {
+  const { host, form, lockfile } = pin.kind;
+  const [first] = sources;
+  if (!first)
+    throw new Fault(`${LOCKFILE} has no ${currentPlatform()} build of ${version}. Run tuiproof hosts update.`);
+  const verify = async (binary: string) => {
+    const reported = await probe(host, binary, context);
+    if (reported !== version)
+      throw new Fault(`The download of ${titleOf(host)} ${version} reports version ${reported}.`);
+  };
+  const wanted = { key: storeKey(pin, version, currentPlatform()), version, executable: host.executable, verify };
+  if (form === "binary" || "url" in first) return await provisionBinary(wanted, sources, context);
+  return await provisionPackage(wanted, { ...first, lockfile: lockfile?.(version) }, context);
+}
+
+/** In order: the override, a program on PATH that has the pinned version, a private download. */
+export async function findHost(
+  { name, host, pin, ignoreOverride }: HostEntry,
+  settings: Settings,
+  context: ProvisionContext,
+  platform = currentPlatform(),
+): Promise<FoundHost> {
+  const found = async (binary: string, version: string, source: FoundHost["source"]) => ({
+    binary,
+    version,
+    source,
+    sha256: await sha256File(binary),
+  });
+  const pinned = pin && resolvePin(name, pin, settings.root, platform);
+  const override = !ignoreOverride && findOverride(settings, name);
+  if (override)
+    return await found(override.path, await checkOverride(override, host, pinned?.version, context), "override");
+  const onPath = findProgram(host.executable, settings.root);
+  if (!pin || !pinned) {
+    if (!onPath) throw new Fault(`"${host.executable}" is neither on PATH nor an executable in the project.`);
+    return await found(onPath, await probe(host, onPath, context), "path");
+  }
+  const { version, sources } = pinned;
+  // An archive that the config names is wanted for its own sake, whatever else has its version.
+  if (onPath && !pin.source) {
+    const reported = await probe(host, onPath, context).catch((error) => {
+      if (!(error instanceof Fault)) throw error;
+      context.warn(`${messageOf(error)} It is passed over.`);
+    });
+    if (reported === version) return await found(onPath, version, "path");
+  }
+  if (!PLATFORMS.includes(platform) && !pin.source) {
+    throw new Fault(
+      `There is no download of ${titleOf(host)} for ${platform}. Set ${overrideVariable(settings.envPrefix, name)} to a build of ${version}.`,
+    );
+  }
+  return { ...(await provision(pin, version, sources, context)), version, source: "provisioned" };
+}

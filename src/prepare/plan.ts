@@ -1,0 +1,67 @@
+import { join } from "node:path";
+import type { HostInfo, ScenarioOptions, SharedOptions } from "../../types/config.js";
+import type { Host, PackedPlugin } from "../../types/host.js";
+import { type Options, resolveOptions } from "../config/options.ts";
+import { DriverPty } from "../terminal/driver.ts";
+import type { Pty } from "../terminal/pty.ts";
+
+export type PluginUnderTest = PackedPlugin & { options: Record<string, unknown> };
+
+/** What all of a host's sessions share. It is plain data, so that it can go to a worker. */
+export interface Prepared {
+  projectRoot: string;
+  info: HostInfo;
+  binary: string;
+  driver: string;
+  /** Null without the plugin. */
+  plugin: PluginUnderTest | null;
+}
+
+/** Where one session keeps its files. */
+export interface Folders {
+  sandbox: string;
+  evidence: string;
+  /** A place that a run's scenarios share, for a copy of the host's install. */
+  install?: string;
+}
+
+/** All that is needed to boot one host. */
+export interface Plan extends Prepared {
+  host: Host;
+  options: Options;
+  folders: Folders;
+  /** Whether it may start from the shared copy of the install, and whether it may make that copy. */
+  sharedInstall: { use: boolean; fill: boolean };
+  openPty(): Pty;
+}
+
+/** `own` has the options of a scenario's groups, outermost first, and then the scenario's. */
+export function buildPlan(
+  prepared: Prepared,
+  host: Host,
+  shared: SharedOptions,
+  own: ScenarioOptions[],
+  folders: Folders,
+): Plan {
+  const options = resolveOptions(shared, ...own);
+  // What a scenario's own sandbox does to an install must not reach another scenario.
+  const unusual = own.some(
+    (layer) =>
+      layer.env || layer.tools || layer.files || layer.home || layer.setup || layer.hostConfig || layer.pluginOptions,
+  );
+  const cold = own.findLast((layer) => layer.cold !== undefined)?.cold;
+  return {
+    ...prepared,
+    host,
+    options,
+    folders,
+    sharedInstall: { use: !cold, fill: !unusual && !options.alongside.length },
+    openPty: () => new DriverPty(prepared.driver, options.timeouts.stepMs),
+  };
+}
+
+/** The folders of a session that is no part of a run. */
+export const foldersUnder = (folder: string): Folders => ({
+  sandbox: join(folder, "work"),
+  evidence: join(folder, "evidence"),
+});

@@ -1,0 +1,78 @@
+import type { PluginConfig, ScenarioOptions } from "../../types/config.js";
+import type { HostEntry } from "../config/host-entry.ts";
+import { timeoutsOf } from "../config/options.ts";
+import type { Settings } from "../config/settings.ts";
+import { type PackContext, packPlugin } from "../plugin/pack.ts";
+import { Scratch } from "../process/scratch.ts";
+import type { ProvisionContext } from "../provision/context.ts";
+import { cacheFolder } from "../provision/store.ts";
+import { type DriverBinary, prepareDriver } from "../terminal/driver-binary.ts";
+import { type FoundHost, findHost, provisionContext } from "./find-host.ts";
+import { buildPlan, type Folders, type Plan, type PluginUnderTest, type Prepared } from "./plan.ts";
+
+export interface PreparationOptions extends Partial<Pick<ProvisionContext, "progress">> {
+  signal: AbortSignal;
+  /** Takes the cache's place. */
+  storeFolder?: string;
+  warn(message: string): void;
+}
+
+/** What a command's sessions share: the driver, the hosts and the tarballs. Each is prepared once. */
+export class Preparation implements Disposable {
+  readonly provisioning: ProvisionContext;
+  readonly packing: PackContext;
+  readonly scratch = new Scratch();
+  #settings: Settings;
+  #driver: DriverBinary | undefined;
+  #hosts = new Map<HostEntry, Promise<FoundHost>>();
+
+  constructor(settings: Settings, { storeFolder = cacheFolder(), ...rest }: PreparationOptions) {
+    const { signal, warn } = rest;
+    this.#settings = settings;
+    this.provisioning = provisionContext(settings, storeFolder, signal, rest);
+    this.packing = {
+      projectRoot: settings.root,
+      folder: this.scratch.path,
+      timeoutMs: timeoutsOf(settings.shared).installMs,
+      signal,
+      warn,
+    };
+  }
+
+  get driver(): DriverBinary {
+    this.#driver ??= prepareDriver(this.scratch.path);
+    return this.#driver;
+  }
+
+  host(entry: HostEntry): Promise<FoundHost> {
+    const found = this.#hosts.get(entry) ?? findHost(entry, this.#settings, this.provisioning);
+    this.#hosts.set(entry, found);
+    return found;
+  }
+
+  async pack(config: PluginConfig | false, signal = this.packing.signal): Promise<PluginUnderTest | null> {
+    return config
+      ? { ...(await packPlugin(config, { ...this.packing, signal })), options: config.options ?? {} }
+      : null;
+  }
+
+  async prepared(entry: HostEntry, packing: Promise<PluginUnderTest | null>): Promise<Prepared> {
+    const driver = this.driver.executable;
+    const { binary, version } = await this.host(entry);
+    const info = { name: entry.name, kind: entry.host.kind, version };
+    return { projectRoot: this.#settings.root, info, binary, driver, plugin: await packing };
+  }
+
+  /** For a single session, outside a run. */
+  async plan(entry: HostEntry, config: PluginConfig | false, own: ScenarioOptions[], folders: Folders): Promise<Plan> {
+    const packing = this.pack(config);
+    const preparing = this.prepared(entry, packing);
+    // Nothing that was begun may outlive a fault of the other.
+    await Promise.allSettled([packing, preparing]);
+    return buildPlan(await preparing, entry.host, this.#settings.shared, own, folders);
+  }
+
+  [Symbol.dispose](): void {
+    this.scratch[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import type { HostEntry } from "../config/host-entry.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Summary } from "../evidence/schema.ts";
+import { Preparation } from "../prepare/preparation.ts";
+import { makeRunFolder } from "../sandbox/location.ts";
+import { type Completion, type Conclusion, RunDirectory } from "./directory.ts";
+import { type Emit, listenersOf } from "./events.ts";
+import type { Filter } from "./select.ts";
+
+/** What every command that starts hosts is given. */
+export interface Invocation extends Completion {
+  settings: Settings;
+  hosts: HostEntry[];
+  filter: Filter;
+  out: string | undefined;
+  cache: boolean;
+  jobs: number;
+  /** Stop at the first thing that makes the command red. */
+  bail: boolean;
+  emit: Emit;
+  /** The first signal: stop, and clean up politely. */
+  signal: AbortSignal;
+  /** The second: skip the polite step. */
+  hurry: AbortSignal;
+}
+
+export interface Command extends Invocation {
+  preparation: Preparation;
+  top: RunDirectory;
+}
+
+/** Makes the run directory and runs a command in it. One of `several` runs keeps its receipts under `runs/`. */
+export async function inRunDirectory(
+  name: string,
+  invocation: Invocation,
+  runs: "one" | "several",
+  work: (command: Command) => Promise<Conclusion>,
+): Promise<Summary> {
+  const { settings, hosts, emit, signal } = invocation;
+  const configNames = hosts.flatMap(({ host }) => host.configNames ?? []);
+  // Without a config, the working directory may be the temporary directory itself.
+  const folder = makeRunFolder(invocation.out, settings.file && settings.root, configNames);
+  const top = new RunDirectory(folder, name, runs === "one" ? hosts : [], emit);
+  const prepared = async () => {
+    using preparation = new Preparation(settings, {
+      signal,
+      storeFolder: invocation.cache ? undefined : join(top.work, "store"),
+      ...listenersOf(emit),
+    });
+    return await work({ ...invocation, preparation, top });
+  };
+  await top.complete(prepared, invocation);
+  return top.summary;
+}

@@ -1,0 +1,31 @@
+import type { ScenarioEvent } from "../evidence/events.ts";
+import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
+
+export type RunEvent =
+  /** `label` is set for a run under `runs/`. */
+  | { type: "begin"; folder: string; label: string | undefined; receipts: string[] }
+  | { type: "download"; what: string; bytes: number; total: number }
+  | { type: "warning"; message: string }
+  | { type: "left-out"; reasons: string[] }
+  | { type: "host-ready"; receipt: Receipt }
+  | { type: "host-error"; receipt: Receipt }
+  | { type: "scenario-start"; host: string; name: string }
+  | { type: "scenario-event"; host: string; name: string; event: ScenarioEvent }
+  | {
+      type: "scenario-end";
+      host: string;
+      record: ScenarioRecord;
+      evidence: string;
+      output: string;
+      withoutPlugin: boolean;
+      failureExpected: boolean;
+    }
+  | { type: "end"; folder: string; label: string | undefined; summary: Summary; receipts: Receipt[] };
+
+export type Emit = (event: RunEvent) => void;
+
+/** Turns what happens while hosts and plugins are prepared into events. */
+export const listenersOf = (emit: Emit) => ({
+  warn: (message: string) => emit({ type: "warning", message }),
+  progress: (what: string, bytes: number, total: number) => emit({ type: "download", what, bytes, total }),
+});

@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { Fault } from "../base/errors.ts";
+import { isInside, readJson } from "../base/files.ts";
+import { didYouMean, firstDuplicate } from "../base/names.ts";
+import { indent, lastLines } from "../base/text.ts";
+import { timeoutsOf } from "../config/options.ts";
+import type { Settings } from "../config/settings.ts";
+import { TimedOut } from "../process/run.ts";
+import type { Listed, Listing } from "./orders.ts";
+import type { Place } from "./places.ts";
+import { scenarioFiles } from "./scenario-files.ts";
+import { WorkerProcess } from "./spawn-worker.ts";
+
+const whereIs = ({ source, file }: Listed) => (source ? `${source.file}:${source.line}` : file);
+
+function checkNames(scenarios: Listed[], { hosts }: Settings): void {
+  const duplicate = firstDuplicate(scenarios.map(({ folder }) => folder))?.toLowerCase();
+  const alike = scenarios.filter(({ folder }) => folder.toLowerCase() === duplicate);
+  if (duplicate) {
+    const places = alike.map(whereIs).join(" and ");
+    throw new Fault(`The scenario name "${alike.at(-1)?.name}" is a duplicate, ignoring case: ${places}.`);
+  }
+  const known = hosts.map(({ name }) => name);
+  for (const scenario of scenarios) {
+    const unknown = scenario.hosts?.find((name) => !known.includes(name));
+    if (unknown)
+      throw new Fault(`Scenario "${scenario.name}" names the unknown host "${unknown}".${didYouMean(unknown, known)}`);
+  }
+}
+
+function refuseOnly(scenarios: Listed[]): void {
+  const marked = scenarios.filter(({ only }) => only).map((scenario) => `"${scenario.name}" at ${whereIs(scenario)}`);
+  if (marked.length)
+    throw new Fault(`.only is refused with CI set, as it leaves the others out: ${marked.join(", ")}.`);
+}
+
+/** A file that is not asked for is not imported, so that a fault in it stops nothing. */
+function filesAt(files: string[], places: Place[], { scenarios }: Settings): string[] {
+  const holds = ({ path, line }: Place, file: string) => (line === undefined ? isInside(path, file) : path === file);
+  const idle = places.find((place) => !files.some((file) => holds(place, file)));
+  if (idle) throw new Fault(`No scenario is selected: ${idle.path} is not among the config's ${scenarios.join(", ")}.`);
+  return files.filter((file) => !places.length || places.some((place) => holds(place, file)));
+}
+
+/** Imports the scenario files in a bounded child, which starts no host. */
+export async function listScenarios(settings: Settings, places: Place[], signal: AbortSignal): Promise<Listed[]> {
+  const { startupMs } = timeoutsOf(settings.shared);
+  const files = filesAt(scenarioFiles(settings.root, settings.scenarios), places, settings);
+  using worker = new WorkerProcess();
+  const { end, output } = await worker.run(
+    { type: "list", files },
+    { what: "The listing of scenarios", cwd: settings.root, timeoutMs: startupMs, signal },
+  );
+  if ("error" in end && !(end.error instanceof TimedOut)) throw end.error;
+  const told = existsSync(worker.resultFile);
+  const listing = told ? (readJson(worker.resultFile) as Listing) : { importing: "the scenarios" };
+  if ("error" in listing) throw new Fault(listing.error);
+  if ("importing" in listing) {
+    const how = "error" in end ? `did not end within ${startupMs} ms` : "ended the process that lists scenarios";
+    throw new Fault(`The import of ${listing.importing} ${how}.\n${indent(lastLines(output, 15))}`.trim());
+  }
+  checkNames(listing.scenarios, settings);
+  if (process.env.CI) refuseOnly(listing.scenarios);
+  return listing.scenarios;
+}

@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import type { Exit } from "../../types/screen.js";
+import { writeJson } from "../base/files.ts";
+import { BUN } from "../process/bun.ts";
+import { type RunOptions, run } from "../process/run.ts";
+import { SCRATCH_VARIABLE, Scratch } from "../process/scratch.ts";
+import { authorEnv } from "../sandbox/environment.ts";
+import type { Order } from "./orders.ts";
+
+export interface WorkerEnd {
+  /** What the author's code printed. */
+  output: string;
+  /** How the worker itself ended: an exit, or the error that cut it short. */
+  end: { exit: Exit } | { error: unknown };
+}
+
+/** As under `bun test`. The author's own values win. */
+const TEST_DEFAULTS = { NODE_ENV: "test", TZ: "Etc/UTC" };
+
+/** Bun 1.3.2's cache of code can take one module for another of the same length that differs in a few letters. */
+const NO_CODE_CACHE = { BUN_JSC_useCodeCache: "0" };
+
+/** A plain Bun process with one order. Its result is what it writes to `resultFile`, never its exit code. */
+export class WorkerProcess implements Disposable {
+  #scratch = new Scratch();
+  readonly resultFile = join(this.#scratch.path, "result");
+
+  async run(order: Order, options: Pick<RunOptions, "what" | "cwd" | "timeoutMs" | "signal" | "started">) {
+    const orderFile = join(this.#scratch.path, "order.json");
+    writeJson(orderFile, order);
+    let output = "";
+    const ours = { [SCRATCH_VARIABLE]: this.#scratch.path, NO_COLOR: "1", FORCE_COLOR: "0", ...NO_CODE_CACHE };
+    const end: WorkerEnd["end"] = await run({
+      ...options,
+      command: [...BUN, join(import.meta.dir, "worker/main.ts"), orderFile, this.resultFile],
+      env: { ...TEST_DEFAULTS, ...authorEnv(), ...ours },
+      ended(text) {
+        output = text.trim();
+      },
+    }).then(
+      (exit) => ({ exit }),
+      (error) => ({ error }),
+    );
+    return { output, end };
+  }
+
+  [Symbol.dispose] = () => this.#scratch[Symbol.dispose]();
+}

@@ -1,0 +1,131 @@
+import type { PluginConfig } from "../../types/config.js";
+import { Fault } from "../base/errors.ts";
+import { Stop } from "../base/stop.ts";
+import type { HostEntry } from "../config/host-entry.ts";
+import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
+import { BAILED, isGood, type Outcome, worst } from "../evidence/status.ts";
+import type { PluginUnderTest } from "../prepare/plan.ts";
+import type { Command, Invocation } from "./command.ts";
+import type { RunDirectory } from "./directory.ts";
+import { HostRun } from "./host-run.ts";
+import { listScenarios } from "./listing.ts";
+import { inParallel, longestFirst, readDurations, saveDurations } from "./pool.ts";
+import { keyOf, type Planned, type Selection, select } from "./select.ts";
+
+export interface SuiteOptions {
+  /** What to pack; a function packs by itself. */
+  plugin: PluginConfig | false | (() => Promise<PluginUnderTest | null>);
+  hosts?: HostEntry[];
+  /** Only the scenarios that declare how they fail without the plugin. */
+  controlsOnly?: boolean;
+  shard?: Summary["shard"];
+  updateSnapshots?: boolean;
+  /** No scenario begins after one of which this is true. */
+  stopAfter?: ((result: Omit<Result, "receipt">) => boolean) | false;
+  /** A failure is what the command hopes for, so it needs no explaining. */
+  failureExpected?: boolean;
+}
+
+export interface Result extends Planned {
+  record: ScenarioRecord;
+  receipt: Receipt;
+}
+
+export interface SuiteResult {
+  status: Outcome;
+  receipts: Receipt[];
+  /** Each planned scenario, with what came of it. */
+  results: Result[];
+}
+
+export const isRed = ({ record }: Pick<Result, "record">) => !isGood(record.status);
+
+/** Leaves out those that never had their turn, because the run had stopped at a failure. */
+export const withoutBailed = (results: Result[]) => results.filter(({ record }) => record.reason !== BAILED);
+
+export async function selectScenarios(
+  { settings, filter, hosts: all, signal }: Pick<Invocation, "settings" | "filter" | "hosts" | "signal">,
+  { hosts = all, shard = null, controlsOnly = false }: Pick<SuiteOptions, "hosts" | "shard" | "controlsOnly">,
+): Promise<Selection> {
+  const scenarios = await listScenarios(settings, filter.places, signal);
+  const names = hosts.map(({ name }) => name);
+  return select(scenarios, names, { ...filter, shard, controlsOnly });
+}
+
+async function runPlanned(command: Command, planned: Planned[], run: (one: Planned) => Promise<ScenarioRecord>) {
+  const { settings, jobs } = command;
+  const timed = jobs > 1 && command.cache;
+  const durations = timed ? readDurations(settings.root) : {};
+  const records = new Map<Planned, ScenarioRecord>();
+  await inParallel(longestFirst(planned, durations), jobs, async (one) => {
+    const record = await run(one);
+    records.set(one, record);
+    if (record.durationMs) durations[keyOf(one)] = record.durationMs;
+  });
+  command.signal.throwIfAborted();
+  if (timed) saveDurations(settings.root, durations);
+  return records;
+}
+
+/** One run: lists, packs and provisions, then runs each planned scenario and keeps the receipts current. */
+export async function runSuite(command: Command, directory: RunDirectory, options: SuiteOptions): Promise<SuiteResult> {
+  const { settings, preparation, emit, signal } = command;
+  const { hosts = command.hosts, shard = null, plugin, stopAfter } = options;
+  const abandoned = new Stop();
+  const packing =
+    typeof plugin === "function" ? plugin() : preparation.pack(plugin, AbortSignal.any([signal, abandoned.signal]));
+  const packed = packing.catch(() => {});
+  const hostRuns = new Map<string, HostRun>();
+  let bailed = false;
+  try {
+    const selection = await selectScenarios(command, options);
+    const { planned, leftOut, whyEmpty } = selection;
+    if (leftOut.length) emit({ type: "left-out", reasons: leftOut });
+    const plan = { shard, planned: planned.map(({ host, scenario }) => ({ host, scenario: scenario.name })) };
+    directory.notePlan(plan);
+    if (!command.top.summary.planned.length) command.top.notePlan(plan);
+    if (whyEmpty && !selection.skipped.length) throw new Fault(whyEmpty);
+    const shared = {
+      command,
+      directory,
+      packing,
+      selection,
+      withoutPlugin: !!settings.plugin && !plugin,
+      updateSnapshots: !!options.updateSnapshots,
+      failureExpected: !!options.failureExpected,
+      bailed: () => bailed,
+    };
+    for (const entry of hosts) hostRuns.set(entry.name, new HostRun({ ...shared, entry }));
+    // The receipts now say what was skipped, but a run of nothing proves nothing.
+    if (whyEmpty) throw new Fault(whyEmpty);
+
+    const records = await runPlanned(command, planned, async (one) => {
+      const record = await (hostRuns.get(one.host) as HostRun).run(one.scenario);
+      if (stopAfter && !bailed) bailed = stopAfter({ ...one, record });
+      return record;
+    });
+    const { receipts } = directory;
+    const results = planned.map((one) => ({
+      ...one,
+      record: records.get(one) as ScenarioRecord,
+      receipt: receipts.find(({ host }) => host.name === one.host) as Receipt,
+    }));
+    // A host is `not-run` only because of what happened on another.
+    const statuses = receipts.map(({ status }) => status).filter((status) => status !== "not-run");
+    return { status: worst(statuses), receipts, results };
+  } finally {
+    abandoned.abort(new Error("The run has ended."));
+    // Nothing that was begun may outlive the run.
+    await Promise.all([packed, ...[...hostRuns.values()].map(({ finding }) => finding)]);
+  }
+}
+
+/** A run of its own under `runs/`. It throws if that run could not even be planned. */
+export async function runChild(command: Command, label: string, options: SuiteOptions): Promise<SuiteResult> {
+  const directory = command.top.child(label, options.hosts ?? command.hosts);
+  const running = runSuite(command, directory, options);
+  const { signal, keep } = command;
+  await directory.complete(async () => ({ status: (await running).status }), { signal, keep });
+  const result = await running;
+  return directory.summary.status === "error" ? { ...result, status: "error" } : result;
+}

@@ -1,0 +1,52 @@
+import { setImmediate } from "node:timers/promises";
+import type { ScenarioOptions } from "../../../types/config.js";
+import { messageOf } from "../../base/errors.ts";
+import { writeJson } from "../../base/files.ts";
+import { givenTimeouts } from "../../config/options.ts";
+import { checkScenarioOptions } from "../../config/schema.ts";
+import { folderOf } from "../../evidence/files.ts";
+import type { Declared } from "../../scenario/declarations.ts";
+import { loadScenarios } from "../../scenario/load.ts";
+import type { Listed, Listing, ListOrder } from "../orders.ts";
+
+function listed({ name, source, path, skipped, only }: Declared, file: string): Listed {
+  const layers = path.map((declaration) => {
+    const [call = { file, line: 1 }] = declaration.calls;
+    const noun = declaration === path.at(-1) ? "scenario" : "group";
+    return checkScenarioOptions(declaration.options, `${call.file}:${call.line}: ${noun} "${declaration.name}"`);
+  });
+  const innermost = <Key extends keyof ScenarioOptions>(key: Key) =>
+    layers.findLast((layer) => layer[key] !== undefined)?.[key];
+  return {
+    name,
+    folder: folderOf(name),
+    file,
+    source,
+    calls: path.flatMap(({ calls }) => calls.map(({ file, line }) => ({ file, line }))),
+    skipped,
+    only,
+    hosts: innermost("hosts"),
+    withoutPlugin: innermost("withoutPlugin"),
+    knownBug: innermost("knownBug"),
+    model: innermost("model"),
+    timeouts: givenTimeouts(layers),
+  };
+}
+
+export async function list({ files }: ListOrder, resultFile: string, misconduct: AbortSignal): Promise<void> {
+  const tell = (listing: Listing) => writeJson(resultFile, listing);
+  const scenarios: Listed[] = [];
+  try {
+    for (const file of files) {
+      tell({ importing: file });
+      const declared = await loadScenarios(file).finally(() => misconduct.throwIfAborted());
+      scenarios.push(...declared.map((scenario) => listed(scenario, file)));
+    }
+    // A rejection counts as unhandled only at the end of its tick.
+    await setImmediate();
+    misconduct.throwIfAborted();
+    tell({ scenarios });
+  } catch (error) {
+    tell({ error: messageOf(error) });
+  }
+}

@@ -1,0 +1,32 @@
+// A worker's own process: main.ts <order file> <result file>. It lists what the author's files declare, or runs one scenario.
+import { Fault, messageOf } from "../../base/errors.ts";
+import { readJson } from "../../base/files.ts";
+import { Stop } from "../../base/stop.ts";
+import type { Order } from "../orders.ts";
+
+const [orderFile = "", resultFile = ""] = process.argv.splice(2);
+const order = readJson(orderFile) as Order;
+const exit = process.exit.bind(process);
+/** Aborted by what the author's code must not do. */
+const misconduct = new Stop();
+
+process.exit = (code) => {
+  misconduct.abort(new Fault(`The scenario called process.exit(${code ?? ""}).`));
+  throw misconduct.signal.reason;
+};
+for (const event of ["unhandledRejection", "uncaughtException"]) {
+  process.on(event, (error) =>
+    misconduct.abort(new Fault(`The scenario left a rejection or an exception unhandled: ${messageOf(error)}`)),
+  );
+}
+// The launcher holds the deadlines, even for code that waits on nothing.
+setInterval(() => {}, 60_000);
+
+try {
+  if (order.type === "list") await (await import("./list.ts")).list(order, resultFile, misconduct.signal);
+  else await (await import("./run.ts")).run(order, resultFile, misconduct.signal);
+} catch (error) {
+  console.error(error);
+}
+for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write("", flushed));
+exit(0);

@@ -1,0 +1,45 @@
+import type { CheckpointOptions } from "../../types/expect.js";
+import type { Screen } from "../../types/screen.js";
+import type { SourceLine } from "../evidence/schema.ts";
+import type { Reading } from "../terminal/settle.ts";
+
+export interface Observation extends Reading {
+  received: unknown;
+  /** What expected and received alone do not say. */
+  note?: string;
+}
+
+/** What a matcher asks of a checkpoint. */
+export interface Check {
+  matcher: string;
+  expected: unknown;
+  read(screen: Screen): Observation | Promise<Observation>;
+  /** Whether `read` depends on the screen alone, and so can be applied to an earlier one. */
+  pure: boolean;
+  /** A fence cannot see a plugin's timers, so what would hold if nothing happened at all needs the window too. */
+  needsWindow: boolean;
+  options: CheckpointOptions;
+  passed?(observation: Observation): void;
+}
+
+/** What `expect` was given, and where. */
+export interface Subject {
+  target: string;
+  name: string | undefined;
+  source: SourceLine | undefined;
+}
+
+function isPlain(value: unknown): boolean {
+  if (value === null || Array.isArray(value)) return true;
+  if (typeof value === "object") return value.constructor === Object;
+  return ["string", "number", "boolean", "undefined"].includes(typeof value);
+}
+
+/** JSON, with text for what JSON would lose. */
+export function recordable(value: unknown): unknown {
+  try {
+    return JSON.parse(JSON.stringify(value, (_, item) => (isPlain(item) ? item : Bun.inspect(item))) ?? "null");
+  } catch {
+    return Bun.inspect(value); // It is circular.
+  }
+}

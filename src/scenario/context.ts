@@ -1,0 +1,19 @@
+import type { Session } from "../session/session.ts";
+import { Checkpoints } from "./checkpoints.ts";
+import { Inputs } from "./inputs.ts";
+import { Steps } from "./steps.ts";
+
+/** What an app and its locators work through. Each part keeps its own state. */
+export interface Context {
+  readonly session: Session;
+  readonly steps: Steps;
+  readonly inputs: Inputs;
+  readonly checkpoints: Checkpoints;
+  readonly updateSnapshots: boolean;
+}
+
+export function contextOf(session: Session, updateSnapshots: boolean): Context {
+  const steps = new Steps(session.stop.signal);
+  const inputs = new Inputs(session, steps);
+  return { session, steps, inputs, checkpoints: new Checkpoints(session, steps, inputs), updateSnapshots };
+}

@@ -1,0 +1,118 @@
+// The tree that a scenario file declares as it is imported, and the scenarios that come of it.
+import type { App } from "../../types/app.js";
+import type { ScenarioOptions } from "../../types/config.js";
+import type { ScenarioBody } from "../../types/scenario.js";
+import { Fault, messageOf } from "../base/errors.ts";
+import type { SourceLine } from "../evidence/schema.ts";
+import type { Hook } from "./hooks.ts";
+
+export type Mark = "only" | "skip" | undefined;
+
+export interface Hooks {
+  beforeBoot: Hook[];
+  beforeEach: Hook<[App]>[];
+  afterEach: Hook<[App]>[];
+  afterEnd: Hook[];
+}
+
+export interface Declaration {
+  /** A file, and a group of `bun:test`, has none. */
+  name: string | undefined;
+  options: ScenarioOptions;
+  mark: Mark;
+  /** The author's lines that led to the call, innermost first. */
+  calls: SourceLine[];
+}
+
+type ScenarioNode = Declaration & { body: ScenarioBody };
+type Group = Declaration & { fill(): unknown; hooks: Hooks; members: (Group | ScenarioNode)[] };
+
+/** A scenario, with all that its groups give it. */
+export interface Declared {
+  name: string;
+  source: SourceLine | undefined;
+  /** Its groups, outermost first, and then itself. */
+  path: Declaration[];
+  body: ScenarioBody;
+  /** In the order in which they run. */
+  hooks: Hooks;
+  skipped: boolean;
+  /** Whether it is among those that `.only` keeps. */
+  only: boolean;
+}
+
+const noHooks = (): Hooks => ({ beforeBoot: [], beforeEach: [], afterEach: [], afterEnd: [] });
+
+let open: Group | undefined;
+let hasCollected = false;
+
+function openGroup(what: string): Group {
+  if (open) return open;
+  if (hasCollected) throw new Fault(`${what} is declared too late. Declare it as its file is imported.`);
+  throw new Fault(`${what} needs a host and a packed plugin. Run it with: npx tuiproof run`);
+}
+
+export function addScenario(scenario: ScenarioNode): void {
+  openGroup(`Scenario "${scenario.name}"`).members.push(scenario);
+}
+
+/** `fill` runs once the code around it has ended, so it may be async, and may use what is defined below it. */
+export function addGroup(group: Declaration, fill: () => unknown): void {
+  const what = group.name === undefined ? "A group" : `The group "${group.name}"`;
+  openGroup(what).members.push({ ...group, fill, hooks: noHooks(), members: [] });
+}
+
+export function addHook<When extends keyof Hooks>(when: When, hook: Hooks[When][number]): void {
+  if (typeof hook.run !== "function") throw new Fault(`${hook.name} takes a function.`);
+  const hooks: Hooks[When][number][] = openGroup(hook.name).hooks[when];
+  hooks.push(hook);
+}
+
+async function fillGroup(group: Group): Promise<void> {
+  open = group;
+  try {
+    await group.fill();
+  } catch (error) {
+    const [call] = group.calls;
+    if (!call) throw error;
+    throw new Fault(`the describe() at ${call.file}:${call.line} threw: ${messageOf(error)}`);
+  } finally {
+    open = undefined;
+  }
+  for (const member of group.members) if ("fill" in member) await fillGroup(member);
+}
+
+const holdsOnly = (group: Group): boolean =>
+  group.members.some((member) => member.mark === "only" || ("fill" in member && holdsOnly(member)));
+
+function scenariosOf(groups: Group[], node: Group | ScenarioNode): Declared[] {
+  if ("fill" in node) return node.members.flatMap((member) => scenariosOf([...groups, node], member));
+  const path = [...groups, node];
+  const outermostFirst = groups.map(({ hooks }) => hooks);
+  const innermostFirst = outermostFirst.toReversed();
+  const scenario: Declared = {
+    name: path.flatMap(({ name }) => name ?? []).join(" > "),
+    source: path.findLast(({ calls }) => calls.length)?.calls[0],
+    path,
+    body: node.body,
+    hooks: {
+      beforeBoot: outermostFirst.flatMap((hooks) => hooks.beforeBoot),
+      beforeEach: outermostFirst.flatMap((hooks) => hooks.beforeEach),
+      afterEach: innermostFirst.flatMap((hooks) => hooks.afterEach),
+      afterEnd: innermostFirst.flatMap((hooks) => hooks.afterEnd),
+    },
+    skipped: path.some(({ mark }) => mark === "skip"),
+    // An `.only` within a group narrows the group's own.
+    only: node.mark === "only" || groups.some((group) => group.mark === "only" && !holdsOnly(group)),
+  };
+  return [scenario];
+}
+
+/** The scenarios that are declared while `load` runs. */
+export async function collect(load: () => unknown): Promise<Declared[]> {
+  hasCollected = true;
+  const file = { name: undefined, options: {}, mark: undefined, calls: [] };
+  const root: Group = { ...file, fill: load, hooks: noHooks(), members: [] };
+  await fillGroup(root);
+  return scenariosOf([], root);
+}

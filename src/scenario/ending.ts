@@ -1,0 +1,40 @@
+// What must hold once the author's code has returned, for a scenario and for `launch()` alike.
+import { Fault } from "../base/errors.ts";
+import { until } from "../base/time.ts";
+import { fenceOf } from "../hosts/defaults.ts";
+import { WINDOW_MS } from "../terminal/settle.ts";
+import type { Context } from "./context.ts";
+
+/** Reports a step that nobody waits for. Gives false if there is one. */
+export function checkAwaited({ session, steps, checkpoints }: Context): boolean {
+  // A failure leaves the steps that were awaited together with it unfinished.
+  const step = steps.unwatched ?? (checkpoints.anyFailed ? undefined : steps.unfinished);
+  if (step) session.log.report(new Fault(`${step.label} was not awaited.`), step.source);
+  return !step;
+}
+
+async function checkHostAnswers({ session, checkpoints }: Context): Promise<void> {
+  const { terminal, input } = session;
+  const watch = (ms: number) => until(() => terminal.state !== "running", ms, session.stop.signal);
+  // No checkpoint has seen what the last input did, and it may have ended the host.
+  if (!checkpoints.coverLastInput) await watch(WINDOW_MS);
+  await terminal.assertAlive();
+  // A host that has given up its fence is most often on its way out.
+  if (!(await input.ping()) && fenceOf(session.plan.host)) await watch(session.timeouts.stepMs);
+  await terminal.assertAlive();
+}
+
+export async function closingChecks(context: Context): Promise<void> {
+  const { session, checkpoints } = context;
+  if (!checkAwaited(context) || checkpoints.anyFailed) return;
+  const { model, stop, timeouts } = session;
+  await checkpoints.checkAgain();
+  if (!session.current.exitAwaited) {
+    const allAsked = () => !model?.unused() || session.terminal.exit !== undefined;
+    await until(allAsked, timeouts.stepMs, stop.signal);
+    await checkHostAnswers(context);
+  }
+  stop.signal.throwIfAborted();
+  const unused = model?.unused();
+  if (unused) throw unused;
+}

@@ -1,0 +1,69 @@
+import type { Screen } from "../../types/screen.js";
+import type { Session } from "../session/session.ts";
+import type { Steps } from "./steps.ts";
+
+const SCREENS_KEPT = 16;
+
+type Kind = "input" | "raw";
+
+/** Sends inputs in the order of their calls, and remembers what the screen was before them. */
+export class Inputs {
+  #session: Session;
+  #steps: Steps;
+  #queue: Promise<unknown> = Promise.resolve();
+  #previous: Kind | "checkpoint" = "checkpoint";
+  #screensBefore: Screen[] = [];
+  #count = 0;
+
+  constructor(session: Session, steps: Steps) {
+    this.#session = session;
+    this.#steps = steps;
+  }
+
+  /** How many there have been. */
+  get count(): number {
+    return this.#count;
+  }
+
+  #begin(kind: Kind): void {
+    if (this.#previous === "checkpoint") this.#screensBefore = [];
+    this.#screensBefore.push(this.#session.screen);
+    // The first stays, since it is the one from before them all.
+    if (this.#screensBefore.length > SCREENS_KEPT) this.#screensBefore.splice(1, 1);
+    this.#previous = kind;
+    this.#count++;
+  }
+
+  send(label: string, send: () => unknown, kind: Kind = "input"): Promise<void> {
+    return this.#steps.track(label, () => {
+      const sent = this.#queue.then(async () => {
+        const { input, terminal } = this.#session;
+        // Two raw writes may be the halves of one sequence, so nothing comes between them.
+        const continues = kind === "raw" && this.#previous === "raw";
+        if (input.unsettled && !continues) await input.settle();
+        if (!input.fenced) await terminal.sync();
+        this.#begin(kind);
+        try {
+          await send();
+        } finally {
+          this.#session.note("input", label);
+        }
+      });
+      this.#queue = sent.catch(() => {});
+      return sent;
+    });
+  }
+
+  /** For what moves the host without passing through the terminal. */
+  note(label: string): void {
+    this.#begin("input");
+    this.#session.note("input", label);
+  }
+
+  /** Waits until all inputs so far are sent. Gives the screen before each of those since the previous checkpoint. */
+  async beforeCheckpoint(): Promise<readonly Screen[]> {
+    await this.#queue;
+    this.#previous = "checkpoint";
+    return this.#screensBefore;
+  }
+}

@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { HostLaunch } from "../../types/host.js";
+import type { Model, ModelRequest } from "../../types/model.js";
+import type { Screen } from "../../types/screen.js";
+import { writeAtomic, writeJson } from "../base/files.ts";
+import type { EventLog } from "../evidence/event-log.ts";
+import { FILES, recordingPath, writeFailure } from "../evidence/files.ts";
+import type { Folders } from "../prepare/plan.ts";
+import { RESTART_GAP_MS, type Recording, toCast } from "../terminal/cast.ts";
+
+/** The files that one session leaves beside the receipt. One that cannot be written is reported, never thrown. */
+export class Evidence {
+  #folders: Folders;
+  #log: EventLog;
+  #recordings: Recording[] = [];
+  #screen: Screen | undefined;
+  #savedFailure: string | undefined;
+
+  constructor(folders: Folders, log: EventLog) {
+    this.#folders = folders;
+    this.#log = log;
+  }
+
+  /** Where the latest recording begins in the replay. */
+  get offsetMs(): number {
+    return this.#recordings.at(-1)?.offsetMs ?? 0;
+  }
+
+  /** The path for the recording of a start of the host. */
+  nextRecording(clockMs: number): string {
+    const earlier = this.#recordings.length;
+    const path = recordingPath(this.#folders.sandbox, earlier);
+    this.#recordings.push({ path, offsetMs: earlier ? clockMs + RESTART_GAP_MS : 0 });
+    return path;
+  }
+
+  /** The first screen that is kept is the one that a failure shows. */
+  keepScreen(screen: Screen | undefined): void {
+    this.#screen ??= screen;
+  }
+
+  #pathOf = (name: string) => join(this.#folders.evidence, name);
+
+  #attempt(save: () => void): void {
+    try {
+      save();
+    } catch (error) {
+      this.#log.report(error);
+    }
+  }
+
+  /** Does nothing after a pass, or when the failure is as it was when last saved. */
+  saveFailure(): void {
+    const { record } = this.#log;
+    const failure = JSON.stringify(record.error);
+    if (!record.error || failure === this.#savedFailure) return;
+    this.#savedFailure = failure;
+    this.#attempt(() => writeFailure(this.#folders.evidence, record, this.#screen, this.#recordings.at(-1)?.path));
+  }
+
+  saveTimeline(model: Pick<Model, "requests" | "sideRequests"> | undefined): void {
+    const bodies = (requests: readonly ModelRequest[]) => requests.map(({ body }) => body);
+    this.#attempt(() => {
+      const recordings = this.#recordings.filter(({ path }) => existsSync(path));
+      if (recordings.length) writeAtomic(this.#pathOf(FILES.replay), toCast(recordings));
+      if (!model) return;
+      writeJson(this.#pathOf(FILES.requests), {
+        requests: bodies(model.requests),
+        sideRequests: bodies(model.sideRequests),
+      });
+    });
+  }
+
+  saveLogs(launch: HostLaunch | undefined): void {
+    this.#attempt(() => {
+      const pluginLog = launch?.pluginLog?.();
+      if (pluginLog) writeAtomic(this.#pathOf(FILES.pluginLog), pluginLog);
+      if (!this.#log.record.error) return;
+      const lines = launch?.errors?.() ?? [];
+      writeAtomic(this.#pathOf(FILES.hostErrors), lines.map((line) => `${line}\n`).join(""));
+    });
+  }
+}

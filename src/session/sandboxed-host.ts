@@ -1,0 +1,152 @@
+import { cpSync, existsSync, renameSync } from "node:fs";
+import type { HostContext, HostLaunch } from "../../types/host.js";
+import { Failure, Fault, messageOf } from "../base/errors.ts";
+import { remove } from "../base/files.ts";
+import { within } from "../base/time.ts";
+import type { EventLog } from "../evidence/event-log.ts";
+import { titleOf } from "../hosts/defaults.ts";
+import { obtainPlugin } from "../plugin/pack.ts";
+import type { Plan } from "../prepare/plan.ts";
+import { Owned, type Stray } from "../process/owned.ts";
+import { run } from "../process/run.ts";
+import { Scratch } from "../process/scratch.ts";
+import { serve, stopServer } from "../process/serve.ts";
+import { Sandbox, toolsByName } from "../sandbox/sandbox.ts";
+
+const copyTree = (from: string, to: string) => cpSync(from, to, { recursive: true, verbatimSymlinks: true });
+
+/** A sandbox made ready for its host: files, plugins, the host's config, and any server that the host needs. */
+export class SandboxedHost implements AsyncDisposable {
+  readonly sandbox: Sandbox;
+  plugins: HostContext["plugins"] = [];
+  install: "cold" | "copied" | null = null;
+  #plan: Plan;
+  #signal: AbortSignal;
+  #tarballs = new Scratch();
+  #servers: Owned[] = [];
+  #teardowns: (() => unknown)[] = [];
+  #prepared = false;
+
+  constructor(plan: Plan, signal: AbortSignal) {
+    this.#plan = plan;
+    this.#signal = signal;
+    this.sandbox = new Sandbox(plan.folders.sandbox, plan.projectRoot);
+  }
+
+  get #installFolder(): string | undefined {
+    const { host, plugin, info } = this.#plan;
+    return plugin ? host.installFolder?.(plugin, this.sandbox.paths, info.version) : undefined;
+  }
+
+  async fill(): Promise<void> {
+    const { host, info, options, plugin, projectRoot, folders, sharedInstall } = this.#plan;
+    const { installMs } = options.timeouts;
+    this.sandbox.fill({ ...options, tools: { ...toolsByName(host.tools), ...options.tools } }, host.reservedEnv);
+    const context = { projectRoot, folder: this.#tarballs.path, timeoutMs: installMs, signal: this.#signal, warn() {} };
+    for (const other of options.alongside)
+      this.plugins.push({ ...(await obtainPlugin(other.spec, context)), options: other.options ?? {} });
+    if (plugin) {
+      const target = this.#installFolder;
+      const shared = sharedInstall.use && folders.install;
+      const copied = shared && target && existsSync(shared);
+      if (copied) copyTree(shared, target);
+      this.install = copied ? "copied" : "cold";
+      this.plugins.push({ ...plugin, options: options.pluginOptions ?? plugin.options });
+    }
+    const { workspace, home } = this.sandbox.paths;
+    for (const hook of options.setup) {
+      const done = Promise.try(hook, { workspace, home, host: info, env: this.sandbox.env }).catch((error) => {
+        throw new Fault(`setup threw: ${messageOf(error)}`);
+      });
+      const late = () => new Fault(`setup did not end within ${installMs} ms.`);
+      const teardown = await within(installMs, done, late, this.#signal);
+      if (typeof teardown === "function") this.#teardowns.unshift(() => teardown());
+    }
+  }
+
+  /** Runs the functions that `setup` returned, the latest first. */
+  async tearDown(log: EventLog): Promise<void> {
+    const { cleanupMs } = this.#plan.options.timeouts;
+    const what = "The function that setup returned";
+    for (const teardown of this.#teardowns.splice(0)) {
+      log.add({ type: "cleaning-up" });
+      const done = Promise.try(teardown).catch((error) => {
+        throw new Failure("body", `${what} threw: ${messageOf(error).trim()}`);
+      });
+      const late = () => new Failure("timeout", `${what} did not end within ${cleanupMs} ms.`);
+      await within(cleanupMs, done, late).catch((error) => log.report(error));
+    }
+  }
+
+  /** Keeps a verified cold install for later scenarios. It is taken before the body can have touched it. */
+  keepInstall(): void {
+    const shared = this.#plan.sharedInstall.fill && this.#plan.folders.install;
+    const source = this.#installFolder;
+    if (!shared || !source || !existsSync(source) || existsSync(shared)) return;
+    const draft = `${shared}.${process.pid}`;
+    copyTree(source, draft);
+    try {
+      renameSync(draft, shared);
+    } catch (error) {
+      if (!existsSync(shared)) throw error;
+      remove(draft); // A scenario beside this one was faster.
+    }
+  }
+
+  /** Has the host write its config. The result's `env` is the whole environment. */
+  async prepare(modelUrl: string | undefined): Promise<HostLaunch & { env: Record<string, string> }> {
+    const { host, info, binary, options } = this.#plan;
+    const { paths, env } = this.sandbox;
+    const signal = this.#signal;
+    const { installMs, startupMs } = options.timeouts;
+    const program = (command: string[], extra?: Record<string, string>) => ({
+      command,
+      cwd: paths.workspace,
+      env: { ...env, ...extra, ...options.env },
+    });
+    const launch = await host.prepare({
+      version: info.version,
+      binary,
+      sandbox: paths,
+      plugins: this.plugins,
+      modelUrl,
+      api: options.api,
+      hostConfig: options.hostConfig,
+      keyboard: options.keyboard,
+      restart: this.#prepared,
+      run: (command, extra) =>
+        run({ ...program(command, extra), what: "The host's install", timeoutMs: installMs, signal }),
+      serve: (command, extra) => {
+        const server = new Owned(program(command, extra));
+        this.#servers.push(server);
+        return serve(server, "The host's server", startupMs, signal);
+      },
+    });
+    this.#prepared = true;
+    if (this.plugins.length && !launch.load)
+      throw new Fault(`${titleOf(host)} loads no plugins. Set plugin: false in the config.`);
+    return { ...launch, env: program([], launch.env).env };
+  }
+
+  async stopServers(hurry: AbortSignal): Promise<{ strays: Stray[]; errors: string[] }> {
+    const strays: Stray[] = [];
+    const errors: string[] = [];
+    for (const server of this.#servers.splice(0)) {
+      try {
+        strays.push(...(await stopServer(server, this.#plan.options.timeouts.cleanupMs, hurry)));
+      } catch (error) {
+        errors.push(messageOf(error));
+      }
+    }
+    return { strays, errors };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    try {
+      await Promise.all(this.#servers.splice(0).map((server) => server.end()));
+    } finally {
+      this.#tarballs[Symbol.dispose]();
+      this.sandbox[Symbol.dispose]();
+    }
+  }
+}
