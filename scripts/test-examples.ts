@@ -17,11 +17,15 @@ const unknown = named.find((name) => !(name in EXAMPLES));
 if (unknown) throw new Error(`There is no example "${unknown}". There are ${Object.keys(EXAMPLES).join(", ")}.`);
 
 let worst = 0;
+const red: string[] = [];
 for (const [name, hasControl] of Object.entries(EXAMPLES).filter(([name]) => !named.length || named.includes(name))) {
   for (const command of hasControl ? ["run", "control"] : ["run"]) {
     console.log(`\n${name}: ${command}`);
-    worst = Math.max(worst, await passThrough([...TUIPROOF, command], {}, join(ROOT, "examples", name)));
+    const code = await passThrough([...TUIPROOF, command], {}, join(ROOT, "examples", name));
+    if (code) red.push(`${name}: ${command}`);
+    worst = Math.max(worst, code);
     if (worst > 128) process.exit(worst);
   }
 }
+console.log(red.length ? `\nThese did not pass: ${red.join(", ")}.` : "\nEvery example passed.");
 process.exit(worst);

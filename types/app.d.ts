@@ -69,7 +69,7 @@ export interface App {
   /** Makes one raw write to the PTY. */
   write(bytes: string | Uint8Array): Promise<void>;
   /** Puts the text in the prompt, sees it there, sends Enter once, and sees the prompt let go of it. */
-  submit(text?: string, options?: { timeoutMs?: number }): Promise<void>;
+  submit(text?: string, options?: { timeoutMs?: number; timeout?: number }): Promise<void>;
   /** Runs a command of the palette, once it is seen selected. */
   command(title: string): Promise<void>;
   resize(cols: number, rows: number): Promise<void>;
@@ -82,7 +82,7 @@ export interface App {
   /** Ends the host politely and starts it again in the same sandbox. */
   restart(): Promise<void>;
   /** Waits for the host to exit. Later checkpoints may pass without it. */
-  waitForExit(options?: { timeoutMs?: number }): Promise<Exit>;
+  waitForExit(options?: { timeoutMs?: number; timeout?: number }): Promise<Exit>;
 
   readonly screen: Locator;
   /** The lines of the prompt. A placeholder reads as `[""]`. */

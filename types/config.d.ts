@@ -99,6 +99,8 @@ export interface Config extends SharedOptions {
 export interface SessionOptions extends SharedOptions {
   /** Replaces the config's `plugin.options`. A scenario's go over its groups', key by key. */
   pluginOptions?: Record<string, unknown>;
+  /** The errors that the plugin must throw: a part of the text, or a pattern. They fail nothing. */
+  expectErrors?: (string | RegExp)[];
   /** Gives the host a scripted model, `app.model`. Without it, providers are disabled. */
   model?: boolean;
   /** Starts the host's API for `app.session` and `app.client`. The default follows `model`. */

@@ -6,6 +6,12 @@ export interface CheckpointOptions {
   holdMs?: number;
   /** Replaces `stepMs`. */
   timeoutMs?: number;
+  /** The same as `timeoutMs`. */
+  timeout?: number;
+}
+
+export interface TextOptions extends CheckpointOptions {
+  ignoreCase?: boolean;
 }
 
 export interface SnapshotOptions extends CheckpointOptions {
@@ -16,13 +22,15 @@ export interface SnapshotOptions extends CheckpointOptions {
 }
 
 export interface LocatorMatchers {
-  readonly not: Omit<LocatorMatchers, "not" | "toMatchSnapshot">;
+  readonly not: Omit<LocatorMatchers, "not" | "toMatchSnapshot" | "toNeverShow">;
   /** Every line, exactly. */
   toHaveLines(lines: readonly string[], options?: CheckpointOptions): Promise<void>;
-  /** The whole text, with each run of white space and line breaks read as one space. */
-  toHaveText(text: string | RegExp, options?: CheckpointOptions): Promise<void>;
+  /** A string is the whole text, and a pattern matches a part. Each run of white space reads as one space. */
+  toHaveText(text: string | RegExp, options?: TextOptions): Promise<void>;
   /** The text occurs in the lines, joined by `\n`. */
-  toContainText(text: string | RegExp, options?: CheckpointOptions): Promise<void>;
+  toContainText(text: string | RegExp, options?: TextOptions): Promise<void>;
+  /** No completed frame since the body began has had the text in this part. */
+  toNeverShow(text: string | RegExp, options?: TextOptions): Promise<void>;
   /** Its `.not` is the only way to assert absence. */
   toBeVisible(options?: CheckpointOptions): Promise<void>;
   toHaveCount(count: number, options?: CheckpointOptions): Promise<void>;
@@ -89,6 +97,7 @@ export interface Expect {
   ): ValueMatchers<void> & { resolves: ValueMatchers<Promise<void>>; rejects: ValueMatchers<Promise<void>> };
   /** A checkpoint over any value. */
   poll(read: () => unknown, name?: string, options?: CheckpointOptions): ValueMatchers<Promise<void>>;
+  poll(read: () => unknown, options: CheckpointOptions): ValueMatchers<Promise<void>>;
   any(type: unknown): unknown;
   anything(): unknown;
   arrayContaining(items: readonly unknown[]): unknown;

@@ -63,12 +63,28 @@ export type Readiness =
   /** `press` is sent, in key notation, at most once a second. */
   | { state: "waiting"; for: string; press?: string };
 
+/** A fault that the host has seen, and that may be a plugin's. */
+export interface PluginError {
+  /** Such as `TypeError`. */
+  name?: string;
+  message: string;
+  stack?: string;
+  /** A few words on where the host met it. */
+  where?: string;
+  /** An index into the context's plugins, when the host names one. Otherwise the stack decides. */
+  plugin?: number;
+  /** It is the host's own unless a plugin is on its stack. Without this, such an error is the plugin's under test. */
+  needsFrame?: boolean;
+}
+
 /** One start of a host. */
 export interface HostLaunch {
   command: string[];
   env?: Record<string, string>;
   /** Makes the driver answer OpenTUI's start-up queries, and no others. */
   profile?: "opentui";
+  /** In place of the host's. */
+  stopSignal?: string;
   /** Polled before any key is sent. `output` is the text of the screen and its scrollback. Needed by a host that loads plugins. */
   load?(output: string): LoadState;
   /** Polled once the plugins are active. */
@@ -77,6 +93,8 @@ export interface HostLaunch {
   probes?: Record<string, string>;
   /** The error lines of the host's log. */
   errors?(): string[];
+  /** Polled while the host runs, and asked once more after its end. An error that is given again counts once. */
+  pluginErrors?(terminal: { readonly screen: Screen; readonly output: string }): PluginError[];
   /** What plugins have logged. */
   pluginLog?(): string;
   connect?(): Promise<{ client: unknown; session: HostSession }>;
@@ -142,6 +160,8 @@ export interface Host {
   outputFence?: OutputFence;
   /** @deprecated Give `outputFence`, which takes any answer. */
   fence?: Fence;
+  /** It draws only between DEC 2026 marks, so text that comes outside them draws a warning. */
+  drawsInFrames?: boolean;
   /** The signal that ends the host politely. The default is `SIGHUP`. */
   stopSignal?: string;
   /** How long the host needs to tell a legacy Escape from the start of a sequence. The default is 100. */

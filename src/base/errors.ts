@@ -5,7 +5,18 @@ export class Fault extends Error {
   override name = "Fault";
 }
 
-export const FAILURE_KINDS = ["checkpoint", "body", "timeout", "host", "model", "build", "load", "known-bug"] as const;
+export const FAILURE_KINDS = [
+  "checkpoint",
+  "body",
+  "timeout",
+  "host",
+  "model",
+  "build",
+  "load",
+  "plugin-error",
+  "known-bug",
+  "warning",
+] as const;
 export type FailureKind = (typeof FAILURE_KINDS)[number];
 
 /** The plugin or the host did not do what the scenario says. Exit 1. */
@@ -14,6 +25,8 @@ export class Failure extends Error {
   constructor(
     readonly kind: FailureKind,
     message: string,
+    /** Set when the body's failure is an assertion's, and no accident. */
+    readonly assertion?: "expect" | "refusal",
   ) {
     super(message);
   }

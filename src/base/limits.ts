@@ -8,6 +8,7 @@ export const LIMITS = {
   probeOutput: 64 * 1024,
   archive: 512 * MIB,
   unpacked: 2048 * MIB,
+  checkout: 4096 * MIB,
   input: 4 * MIB,
 };
 

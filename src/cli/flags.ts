@@ -12,6 +12,7 @@ export interface CommonFlags {
   list?: boolean;
   lastFailed?: boolean;
   bail?: boolean;
+  strict?: boolean;
   settle?: "fence" | "window";
 }
 
@@ -44,16 +45,14 @@ export const startsHosts = (command: Command) =>
     .option("--no-cache", "download hosts anew, and keep none")
     .option("--keep", "keep work/ after a pass");
 
-export const withJobs = (command: Command) =>
-  command.option(
-    "--jobs <n>",
-    'scenarios at once, or "auto"',
-    (text) => (text === "auto" ? autoJobs() : positive(text)),
-    1,
-  );
+/** For every command that ends in a verdict. */
+export const judges = (command: Command) =>
+  startsHosts(command)
+    .option("--jobs <n>", 'scenarios at once, or "auto"', (text) => (text === "auto" ? autoJobs() : positive(text)), 1)
+    .option("--strict", "fail on a warning");
 
 export const runsScenarios = (command: Command, defaultHosts = "all") =>
-  withJobs(startsHosts(command))
+  judges(command)
     .argument("[hosts-and-files...]", `hosts of the config, by default ${defaultHosts}; and FILE or FILE:LINE`)
     .option("--grep <pattern>", "only scenarios whose name matches", pattern)
     .option("--last-failed", "only scenarios that did not pass when run last ran them")

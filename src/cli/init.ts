@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { readText, writeAtomic } from "../base/files.ts";
 import { CONFIG_NAMES } from "../config/settings.ts";
 import { defaultHosts } from "../hosts/kinds.ts";
-import { readManifest, tableOf } from "../plugin/manifest.ts";
+import { buildScriptOf, readManifest, tableOf } from "../plugin/manifest.ts";
 import { Output } from "../report/output.ts";
 import { checkoutOf } from "../sandbox/location.ts";
 import { configTemplate, MANAGERS, type Manager, SCENARIO_TEMPLATE, workflowTemplate } from "./init-templates.ts";
@@ -36,7 +36,7 @@ function init(): void {
   const manager = managerOf([root, checkout]);
   const scripts = tableOf(manifest, "scripts");
   const hosts = defaultHosts(manifest);
-  const build = ["build", "prepack"].find((name) => name in scripts);
+  const build = buildScriptOf(manifest);
   const config = CONFIG_NAMES.map((name) => join(root, name));
   const files = {
     [config.find((path) => existsSync(path)) ?? config[0] ?? ""]: configTemplate(hosts, manager, build),

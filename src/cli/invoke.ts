@@ -23,12 +23,15 @@ const escapeUnits = (text: string) =>
   text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 function rerunner({ file }: Settings, flags: CommonFlags): Rerun {
-  return (host, scenario, withoutPlugin) => {
-    if (!file) return undefined;
-    const words = ["npx", "tuiproof", "run", host, "--grep", exactly(scenario)];
+  return ({ host, record, withoutPlugin, aim }) => {
+    // No command runs an old source, a mutant or another release by itself.
+    if (!file || (aim && aim !== "control")) return undefined;
+    const command = aim ? ["control", "--all"] : ["run"];
+    const words = ["npx", "tuiproof", ...command, host, "--grep", exactly(record.name)];
     if (file !== findConfig()) words.push("--config", relative(process.cwd(), file));
     if (flags.settle) words.push("--settle", flags.settle);
-    if (withoutPlugin) words.push("--no-plugin");
+    if (flags.strict) words.push("--strict");
+    if (withoutPlugin && !aim) words.push("--no-plugin");
     return words.map(shellWord).join(" ");
   };
 }
@@ -84,6 +87,7 @@ export async function invoke(targets: string[], flags: CommonFlags, command: Inv
     keep: !!flags.keep,
     jobs: flags.jobs,
     bail: !!flags.bail,
+    strict: !!flags.strict,
     emit: report.handle,
     async publish(folder) {
       await publish(folder);

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { type CommonFlags, startsHosts, withJobs } from "./flags.ts";
+import { type CommonFlags, judges } from "./flags.ts";
 import { invoke } from "./invoke.ts";
 import { watchSignals } from "./signals.ts";
 
 export function addSmoke(program: Command): void {
-  withJobs(startsHosts(program.command("smoke")))
+  judges(program.command("smoke"))
     .description("check that a plugin installs and loads, with no config and no scenario")
     .argument("[plugin]", "a folder, a tarball or an npm spec; by default this folder")
     .option(

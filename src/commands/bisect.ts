@@ -3,7 +3,7 @@ import { Fault } from "../base/errors.ts";
 import { type HostEntry, isExact, parseSpec } from "../config/host-entry.ts";
 import type { Summary, Verdict } from "../evidence/schema.ts";
 import { releasesOf } from "../prepare/host-versions.ts";
-import { copyPlugin, sourcePlugin } from "../prepare/working-copy.ts";
+import { sourcePlugin, WorkingCopies } from "../prepare/working-copy.ts";
 import { Unavailable } from "../provision/http.ts";
 import { type Command, type Invocation, inRunDirectory } from "../runner/command.ts";
 import { isRed, runChild } from "../runner/suite.ts";
@@ -47,14 +47,14 @@ export function bisect(invocation: Invocation, good: string, bad: string): Promi
     throw new Fault("--good and --bad must be exact versions, and --good the older.");
   const entry = chooseHost(invocation.hosts, bad);
   const { settings } = invocation;
-  const pluginOf = (command: Command) => {
-    if (!settings.plugin || settings.plugin.tarball) return settings.plugin;
-    const source = sourcePlugin(settings, "bisect");
-    return { ...source, path: copyPlugin(source.path, `${command.top.work}/plugin`) };
+  const pack = async ({ preparation, top }: Command) => {
+    if (!settings.plugin || settings.plugin.tarball) return await preparation.pack(settings.plugin);
+    using copies = new WorkingCopies(sourcePlugin(settings, "bisect"), top.work);
+    return await preparation.pack(copies.make("plugin"));
   };
   return inRunDirectory("bisect", invocation, "several", async (command) => {
     const { preparation } = command;
-    const packed = await preparation.pack(pluginOf(command));
+    const packed = await pack(command);
     const verdicts: Verdict[] = [];
     const test = async (version: string): Promise<Finding> => {
       const host = { ...entry, pin: parseSpec(`${entry.host.kind}@${version}`), ignoreOverride: true };
@@ -68,7 +68,7 @@ export function bisect(invocation: Invocation, good: string, bad: string): Promi
             plugin: async () => packed,
             hosts: [host],
             stopAfter: isRed,
-            failureExpected: true,
+            aim: "release",
           });
       const verdict = result
         ? ({ passed: "good", failed: "bad", error: "error" } as const)[result.status]

@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { clip, firstLine } from "../base/text.ts";
+import { failedCheckpoint } from "../evidence/fold.ts";
 import type { Summary, Verdict } from "../evidence/schema.ts";
-import { extractRef, installDependencies } from "../prepare/old-source.ts";
-import { copyPlugin, sourcePlugin } from "../prepare/working-copy.ts";
-import { type Invocation, inRunDirectory } from "../runner/command.ts";
+import { extractRef, installDependencies, uncommitted } from "../prepare/old-source.ts";
+import { type SourcePlugin, sourcePlugin, WorkingCopies } from "../prepare/working-copy.ts";
+import { type Command, type Invocation, inRunDirectory } from "../runner/command.ts";
 import type { Conclusion } from "../runner/directory.ts";
-import { isRed, runChild, withoutBailed } from "../runner/suite.ts";
+import { isRed, type Result, runChild, type SuiteResult, withoutBailed } from "../runner/suite.ts";
 
 const PROVEN = "base-fails-fixed-passes";
 const VERDICTS: Record<string, string> = {
@@ -40,38 +42,55 @@ export function compareGate(verdicts: Verdict[], ref: string, each: boolean): Co
   return { status: "passed", verdicts, conclusion: `These fail at ${ref} and pass now: ${proving}.` };
 }
 
+function verdictOf({ host, record, receipt }: Result, base: SuiteResult, ref: string): Verdict {
+  const earlier = base.results.find((result) => result.host === host && result.record.name === record.name);
+  const verdict = compareVerdict(earlier?.record.status, receipt.error?.kind === "build" ? "failed" : record.status);
+  const [when, culprit] = record.status === "passed" ? [`At ${ref}`, earlier] : ["Now", { record, receipt }];
+  const error = culprit?.record.error ?? culprit?.receipt.error;
+  if (!culprit || !error || verdict === "both-pass") return { name: record.name, host, verdict };
+  const failed = failedCheckpoint(culprit.record);
+  const read = failed ? ` It read ${clip(JSON.stringify(failed.received), 200)}.` : "";
+  return { name: record.name, host, verdict, detail: `${when}: ${firstLine(error.message)}${read}` };
+}
+
+const packedFiles = ({ receipts }: SuiteResult) => receipts.find(({ plugin }) => plugin)?.plugin?.files;
+
+/** Why a failure at the ref would say nothing of a fix, if it would not. */
+async function whyNoProof(command: Command, plugin: SourcePlugin, ref: string, base: SuiteResult, now: SuiteResult) {
+  const [then, today] = [packedFiles(base), packedFiles(now)];
+  if (!then || !today) return undefined;
+  if (Bun.deepEquals(then, today)) return `The plugin at ${ref} is the same as now, file for file.`;
+  const added = Object.keys(today).filter((path) => !(path in then) && !/(\.md|^LICEN[CS]E.*)$/i.test(path));
+  const { ignored, untracked } = await uncommitted(command.preparation, plugin.path, added);
+  const loadErrors = base.results.flatMap(({ record }) => (record.error?.kind === "load" ? record.error.message : []));
+  const missed = [...ignored, ...untracked].filter((path) => loadErrors.some((message) => message.includes(path)));
+  const [neverBuilt] = plugin.build ? missed.filter((path) => ignored.includes(path)) : [...missed, ...ignored];
+  if (!neverBuilt) return undefined;
+  const advice = plugin.build
+    ? "plugin.build did not make it there"
+    : "Set plugin.build, so that it is built there too";
+  return `${neverBuilt} is packed now, but is not in git, so the plugin at ${ref} lacks it. ${advice}.`;
+}
+
 export function compare(invocation: Invocation, ref: string): Promise<Summary> {
   const plugin = sourcePlugin(invocation.settings, "compare");
   return inRunDirectory("compare", invocation, "several", async (command) => {
-    const repository = join(command.top.work, "base");
-    const old = await extractRef(command.preparation, plugin.path, ref, repository);
+    const { preparation, top, filter } = command;
+    const repository = join(top.work, "base");
+    const old = await extractRef(preparation, plugin.path, ref, repository);
     // npm packs without them; a build, and the packers that rewrite workspace ranges, need them.
-    if (plugin.build || (plugin.pack ?? "npm") !== "npm")
-      await installDependencies(command.preparation, old, repository);
-    const base = await runChild(command, "base", { plugin: { ...plugin, path: old }, failureExpected: true });
-    const now = await runChild(command, "fixed", {
-      plugin: { ...plugin, path: copyPlugin(plugin.path, join(command.top.work, "fixed")) },
-      stopAfter: command.bail && isRed,
-    });
-    const verdicts = withoutBailed(now.results).map(({ host, record, receipt }): Verdict => {
-      const earlier = base.results.find((result) => result.host === host && result.record.name === record.name);
-      const verdict = compareVerdict(
-        earlier?.record.status,
-        receipt.error?.kind === "build" ? "failed" : record.status,
-      );
-      const [when, error] =
-        record.status === "passed"
-          ? [`At ${ref}`, earlier?.record.error ?? earlier?.receipt.error]
-          : ["Now", record.error ?? receipt.error];
-      return {
-        name: record.name,
-        host,
-        verdict,
-        detail: error && verdict !== "both-pass" ? `${when}: ${error.message.split("\n")[0]}` : undefined,
-      };
-    });
-    const { grep, places } = command.filter;
-    const gate = compareGate(verdicts, ref, !!grep || places.some(({ line }) => line !== undefined));
+    if (plugin.build || (plugin.pack ?? "npm") !== "npm") await installDependencies(preparation, old, repository);
+    const base = await runChild(command, "base", { plugin: { ...plugin, path: old }, aim: "old-source" });
+    using copies = new WorkingCopies(plugin, top.work);
+    const now = await runChild(command, "fixed", { plugin: copies.make("fixed"), stopAfter: command.bail && isRed });
+    const verdicts = withoutBailed(now.results).map((result) => verdictOf(result, base, ref));
+    const doubt =
+      verdicts.some(({ verdict }) => verdict === PROVEN) && (await whyNoProof(command, plugin, ref, base, now));
+    if (doubt) {
+      const voided = verdicts.map((one) => (one.verdict === PROVEN ? { ...one, verdict: "error" } : one));
+      return { status: "error", verdicts: voided, conclusion: `A failure at ${ref} shows no fix. ${doubt}` };
+    }
+    const gate = compareGate(verdicts, ref, !!filter.grep || filter.places.some(({ line }) => line !== undefined));
     return base.status === "error" || now.status === "error" ? { ...gate, status: "error" } : gate;
   });
 }

@@ -3,11 +3,12 @@ import { join, relative, resolve } from "node:path";
 import type { Mutation } from "../../types/config.js";
 import { Fault } from "../base/errors.ts";
 import { canonical, isInside, readText } from "../base/files.ts";
-import { count } from "../base/text.ts";
+import { count, firstLine } from "../base/text.ts";
+import { failedCheckpoint } from "../evidence/fold.ts";
 import type { Summary, Verdict } from "../evidence/schema.ts";
 import { type Outcome, worst } from "../evidence/status.ts";
-import { copyPlugin, sourcePlugin } from "../prepare/working-copy.ts";
-import { type Command, type Invocation, inRunDirectory } from "../runner/command.ts";
+import { sourcePlugin, WorkingCopies } from "../prepare/working-copy.ts";
+import { type Invocation, inRunDirectory } from "../runner/command.ts";
 import { isRed, runChild, type SuiteResult } from "../runner/suite.ts";
 
 /** A file that was checked out with CRLF takes the same mutations. */
@@ -39,14 +40,16 @@ export function judgeMutant({
     .filter(isRed)
     .flatMap(({ record, receipt }) => [record.error, receipt.error])
     .filter((problem) => problem !== null);
-  const line = (problem: (typeof problems)[number] | undefined) => problem?.message.split("\n")[0];
-  if (status === "error") return { verdict: "error", detail: line(problems.find(({ kind }) => !kind)) };
+  if (status === "error") return { verdict: "error", detail: firstLine(problems.find(({ kind }) => !kind)?.message) };
   const broken = problems.find(({ kind }) => kind === "build" || kind === "load");
-  if (broken) return { verdict: "invalid", detail: line(broken) };
+  if (broken) return { verdict: "invalid", detail: firstLine(broken.message) };
   const killer = results.find(({ record }) => record.status === "failed")?.record;
   if (!killer) return { verdict: "survived", detail: "No scenario noticed." };
-  const at = killer.checkpoints.find((checkpoint) => checkpoint.status === "failed")?.name;
-  return { verdict: "killed", detail: `By ${killer.name}${at ? ` at "${at}"` : ""}.` };
+  const at = failedCheckpoint(killer)?.name;
+  return {
+    verdict: "killed",
+    detail: at ? `By ${killer.name} at "${at}".` : `By ${killer.name}. ${firstLine(killer.error?.message)}`,
+  };
 }
 
 export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
@@ -55,11 +58,11 @@ export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
   if (!settings.mutations.length)
     throw new Fault("The config has no mutations. Each is { name, file, find, replace }.");
   const mutants = settings.mutations.map((mutation) => planMutant(mutation, settings.root, plugin.path));
-  const copy = (command: Command, label: string) => copyPlugin(plugin.path, join(command.top.work, label));
 
   return inRunDirectory("mutate", invocation, "several", async (command) => {
+    using copies = new WorkingCopies(plugin, command.top.work);
     const unchanged = await runChild(command, "unchanged", {
-      plugin: { ...plugin, path: copy(command, "unchanged") },
+      plugin: copies.make("unchanged"),
       stopAfter: command.bail && isRed,
     });
     if (unchanged.status !== "passed")
@@ -67,7 +70,7 @@ export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
     const verdicts: Verdict[] = [];
     for (const { name, file, text } of mutants) {
       if (command.bail && verdicts.some(({ verdict }) => verdict !== "killed")) break;
-      const path = copy(command, `mutant-${name}`);
+      const { path } = copies.make(`mutant-${name}`);
       rmSync(join(path, file));
       writeFileSync(join(path, file), text);
       for (const host of command.hosts.filter(({ name }) => unchanged.results.some((result) => result.host === name))) {
@@ -76,7 +79,7 @@ export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
           plugin: { ...plugin, path },
           hosts: [host],
           stopAfter: !all && isRed,
-          failureExpected: true,
+          aim: "mutant",
         });
         const scenarios = all
           ? Object.fromEntries(result.results.map(({ record }) => [record.name, record.status]))

@@ -66,7 +66,13 @@ async function namedHosts(specs: string[], settings: Settings, signal: AbortSign
   return hosts;
 }
 
-const FAILURES: Partial<Record<FailureKind, string>> = { load: "does-not-load", build: "does-not-pack" };
+const FAILURES: Partial<Record<FailureKind, string>> = {
+  load: "does-not-load",
+  build: "does-not-pack",
+  "plugin-error": "throws",
+  host: "throws",
+  warning: "warns",
+};
 
 function verdictOf({ host, record, receipt }: Result): Verdict {
   const { plugin } = receipt;

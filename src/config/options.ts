@@ -39,6 +39,7 @@ export function resolveOptions(...layers: SessionOptions[]) {
     keyboard: last("keyboard") ?? "auto",
     timeouts: timeoutsOf(...layers),
     pluginOptions: last("pluginOptions") && byKey(given("pluginOptions")),
+    expectErrors: given("expectErrors").flat(),
     model: last("model") ?? false,
     api: last("api") ?? last("model") ?? false,
   };

@@ -1,16 +1,8 @@
 import { z } from "zod";
 import type { Config, LaunchOptions, ScenarioOptions } from "../../types/config.js";
 import type { Host } from "../../types/host.js";
-import { Fault } from "../base/errors.ts";
-import { didYouMean, NAME, NAME_RULE, PLAIN_NAME, PLAIN_NAME_RULE } from "../base/names.ts";
-
-/** An object in which an unknown key is an error that suggests a known one. */
-function strict<Shape extends z.ZodRawShape>(shape: Shape) {
-  const unknown = (key: string) => `unknown key "${key}".${didYouMean(key, Object.keys(shape))}`;
-  return z.strictObject(shape, {
-    error: (issue) => (issue.code === "unrecognized_keys" ? issue.keys.map(unknown).join(" ") : undefined),
-  });
-}
+import { AnyPattern, checker, Needle, strict } from "../base/checking.ts";
+import { NAME, NAME_RULE, PLAIN_NAME, PLAIN_NAME_RULE } from "../base/names.ts";
 
 const Text = z.string().min(1);
 const Name = z.string().regex(NAME, NAME_RULE);
@@ -33,7 +25,13 @@ const shared = {
   keyboard: z.enum(["auto", "legacy"]),
   timeouts: strict({ stepMs: Ms, startupMs: Ms, installMs: Ms, cleanupMs: Ms, scenarioMs: Ms }).partial(),
 };
-const session = { ...shared, pluginOptions: Table, model: z.boolean(), api: z.boolean() };
+const session = {
+  ...shared,
+  pluginOptions: Table,
+  model: z.boolean(),
+  api: z.boolean(),
+  expectErrors: z.array(Needle),
+};
 
 const PinnedHost = strict({
   spec: Text,
@@ -45,7 +43,7 @@ const PinnedHost = strict({
 }).refine(({ url, sha256 }) => !url === !sha256, "url and sha256 go together");
 const ProgramHost = strict({
   command: z.array(z.string()).min(1),
-  ready: z.union([Text, z.instanceof(RegExp)]),
+  ready: z.union([Text, AnyPattern]),
   env: Env.optional(),
 });
 const CustomHost = z.looseObject({ kind: Name, executable: Text, prepare: z.function() });
@@ -103,31 +101,6 @@ const LaunchSchema: z.ZodType<LaunchOptions> = strict({
 })
   .partial()
   .extend({ host: Text });
-
-function describe(issue: z.core.$ZodIssue, above: PropertyKey[] = []): string[] {
-  const path = [...above, ...issue.path];
-  if (issue.code === "invalid_union") {
-    // Of a union's forms, the one that the value was meant as is the one that has its type.
-    const meant = issue.errors.find((issues) =>
-      issues.every(({ code, path }) => path.length || !/^invalid_(type|value)$/.test(code)),
-    );
-    if (meant) return meant.flatMap((inner) => describe(inner, path));
-  }
-  return [path.length ? `${path.join(".")}: ${issue.message}` : issue.message];
-}
-
-const checker =
-  <T>(schema: z.ZodType<T>) =>
-  (value: unknown, where: string): T => {
-    const parsed = schema.safeParse(value);
-    if (parsed.success) return parsed.data;
-    throw new Fault(
-      parsed.error.issues
-        .flatMap((issue) => describe(issue))
-        .map((line) => `${where}: ${line}`)
-        .join("\n"),
-    );
-  };
 
 export const checkConfig = checker(ConfigSchema);
 export const checkScenarioOptions = checker(ScenarioSchema);

@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, openSync, readSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import type { Identity, ScenarioEvent } from "./events.ts";
 import { foldScenario } from "./fold.ts";
 import type { Problem, ScenarioRecord, SourceLine } from "./schema.ts";
@@ -20,9 +20,10 @@ export class EventLog {
     return this.#events;
   }
 
-  /** The record as it would be if the scenario ended now. */
+  /** What has happened so far, as if it were all. Neither a known bug nor `--strict` is applied to it. */
   get record(): ScenarioRecord {
-    return foldScenario(this.identity, [...this.#events, { type: "ended" }]);
+    const { name, folder, source } = this.identity;
+    return foldScenario({ name, folder, source }, [...this.#events, { type: "ended" }]);
   }
 
   add(event: ScenarioEvent): void {
@@ -40,34 +41,5 @@ export class EventLog {
 
   report(error: unknown, source?: SourceLine): void {
     if (!this.#reported.has(error)) this.add({ type: "problem", problem: this.claim(error, source) });
-  }
-}
-
-/** Reads the file of an event log as it grows. */
-export class EventReader implements Disposable {
-  #file: number;
-  #buffer = Buffer.allocUnsafe(64 * 1024);
-  #decoder = new TextDecoder();
-  /** A line that is not whole yet, or that a worker's death cut off. */
-  #partial = "";
-
-  constructor(path: string) {
-    this.#file = openSync(path, "a+");
-  }
-
-  next(): ScenarioEvent[] {
-    let text = this.#partial;
-    let length: number;
-    do {
-      length = readSync(this.#file, this.#buffer);
-      text += this.#decoder.decode(this.#buffer.subarray(0, length), { stream: true });
-    } while (length);
-    const lines = text.split("\n");
-    this.#partial = lines.pop() ?? "";
-    return lines.map((line) => JSON.parse(line));
-  }
-
-  [Symbol.dispose](): void {
-    closeSync(this.#file);
   }
 }

@@ -10,6 +10,8 @@ export interface Identity {
   folder: string;
   source?: SourceLine;
   knownBug?: DeclaredFailure;
+  /** A warning fails it. */
+  strict?: boolean;
 }
 
 /** A fact about one scenario on one host. It is never changed afterwards. */
@@ -23,7 +25,11 @@ export type ScenarioEvent =
   | { type: "checkpoint"; index: number; checkpoint: CheckpointRecord; problem?: Problem }
   | { type: "body-ended"; bodyMs: number }
   | { type: "problem"; problem: Problem }
+  /** A checkpoint could not be made, as with a wrong argument. */
+  | { type: "refused"; problem: Problem }
   | { type: "warning"; message: string }
+  /** A warning that only says what was asked for, so that `--strict` lets it pass. */
+  | { type: "notice"; message: string }
   /** The host as the scenario left it, before it is asked to stop. */
   | { type: "host-left"; state: ProgramState | null; exit: Exit | null }
   | { type: "strays"; strays: Stray[] }

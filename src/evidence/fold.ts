@@ -2,6 +2,7 @@
 import type { DeclaredFailure } from "../../types/config.js";
 import type { Identity, ScenarioEvent } from "./events.ts";
 import type { Problem, ScenarioRecord } from "./schema.ts";
+import { isGood, warningsOf } from "./status.ts";
 
 type Verdict = Pick<ScenarioRecord, "status" | "error" | "furtherErrors">;
 
@@ -57,6 +58,7 @@ function observe(record: ScenarioRecord, event: ScenarioEvent): void {
       record.bodyMs = event.bodyMs;
       break;
     case "warning":
+    case "notice":
       record.warnings.push(event.message);
       break;
     case "host-left":
@@ -77,6 +79,14 @@ function withoutResult(record: ScenarioRecord, { how, timedOutMs }: { how: strin
   if (timedOutMs === undefined || !inBody) return { message: how };
   const message = `The scenario timed out after ${timedOutMs} ms. Its body never yielded, so its worker was killed.`;
   return { kind: "timeout", message };
+}
+
+/** What a plugin threw while its host ran is the likely cause of whatever else failed, even if it was found later. */
+function pluginErrorsFirst(problems: Problem[]): Problem[] {
+  const { thrown = [], other = [] } = Object.groupBy(problems, ({ kind }) =>
+    kind === "plugin-error" ? "thrown" : "other",
+  );
+  return [...thrown, ...other];
 }
 
 /** An error outranks a failure. Of failures, the first is the cause. */
@@ -105,11 +115,20 @@ function againstKnownBug(record: ScenarioRecord, { failsAt, received }: Declared
   if (record.status !== "failed" || !record.error) return {};
   const failed = failedCheckpoint(record);
   const readsSo = received === undefined || Bun.deepEquals(failed?.received, received);
-  if (failed?.name === failsAt && readsSo && !record.furtherErrors) return { status: "known-bug" };
+  // A missing snapshot has compared nothing.
+  const isOwn = failed && !failed.hook && !(failed.matcher === "toMatchSnapshot" && failed.expected === null);
+  if (isOwn && failed.name === failsAt && readsSo && !record.furtherErrors) return { status: "known-bug" };
   const reading = received === undefined ? "" : ` with ${JSON.stringify(received)}`;
   const [first, ...rest] = record.error.message.split("\n");
-  const note = `Its knownBug allows one failure alone: at "${failsAt}"${reading}.`;
+  const note = `Its knownBug allows one failure alone: at the body's "${failsAt}"${reading}.`;
   return { error: { ...record.error, message: [first, note, ...rest].join("\n") } };
+}
+
+function strictly(record: ScenarioRecord, events: readonly ScenarioEvent[]): Partial<Verdict> {
+  const notices = events.flatMap((event) => (event.type === "notice" ? event.message : []));
+  const [warning] = warningsOf(record).filter((message) => !notices.includes(message));
+  if (!warning || !isGood(record.status)) return {};
+  return { status: "failed", error: { kind: "warning", message: `--strict allows no warning. ${warning}` } };
 }
 
 /** Events that stop short of the end give a record that is `not-run`. */
@@ -123,7 +142,8 @@ export function foldScenario(identity: Identity, events: readonly ScenarioEvent[
   };
   for (const event of events) {
     observe(record, event);
-    if (event.type === "problem") problems.push(event.problem);
+    if (event.type === "problem" || event.type === "refused") problems.push(event.problem);
+    else if (event.type === "host-left") problems = pluginErrorsFirst(problems);
     else if (event.type === "checkpoint" && event.checkpoint.status === "failed") {
       problems.push(event.problem ?? { kind: "checkpoint", message: `Checkpoint "${event.checkpoint.name}" failed.` });
     } else if (event.type === "host-ended") {
@@ -138,5 +158,6 @@ export function foldScenario(identity: Identity, events: readonly ScenarioEvent[
   }
   if (!ended) return record;
   const judged = { ...record, ...verdictOf(problems) };
-  return identity.knownBug ? { ...judged, ...againstKnownBug(judged, identity.knownBug) } : judged;
+  const declared = identity.knownBug ? { ...judged, ...againstKnownBug(judged, identity.knownBug) } : judged;
+  return identity.strict ? { ...declared, ...strictly(declared, events) } : declared;
 }

@@ -11,6 +11,10 @@ const Stray = z.object({ pid: z.int(), command: z.string() });
 const Problem = z.object({
   message: z.string(),
   kind: z.enum(FAILURE_KINDS).optional().describe("Of a failure; an error has none."),
+  assertion: z
+    .enum(["expect", "refusal"])
+    .optional()
+    .describe("The body failed at an expect of a plain value, or command() or submit() refused."),
   source: Source.optional(),
 });
 const AtMs = z.number().describe("The moment in replay.cast.");
@@ -23,6 +27,7 @@ const Checkpoint = z.object({
   expected: z.unknown(),
   received: z.unknown().describe("Null when the locator was absent."),
   alreadyTrue: z.boolean().describe("It was true before the inputs that precede it."),
+  hook: z.string().optional().describe("The hook that made it, if the body did not."),
   source: Source.optional(),
   file: z.string().describe("The screen, in the scenario's folder."),
   durationMs: z.number(),
@@ -117,9 +122,11 @@ export const Summary = z.object({
   durationMs: z.number(),
   hosts: z.array(Name),
   shard: z.object({ index: z.int(), total: z.int() }).nullable(),
+  suite: z.string().optional().describe("A digest of all the scenarios that were dealt to the shards."),
   planned: z.array(z.object({ host: Name, scenario: z.string() })),
   runs: z.array(Name).describe("The folders under runs/."),
   verdicts: z.array(Verdict),
+  warnings: z.array(z.string()).optional().describe("Those of the whole run. A scenario's are in its receipt."),
 });
 
 export type Status = z.infer<typeof Status>;

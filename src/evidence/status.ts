@@ -1,5 +1,5 @@
 import { Failure, messageOf } from "../base/errors.ts";
-import type { Problem } from "./schema.ts";
+import type { Problem, ScenarioRecord } from "./schema.ts";
 
 export type Outcome = "passed" | "failed" | "error";
 
@@ -20,7 +20,13 @@ export function worst(statuses: string[]): Outcome {
 
 export function problemOf(error: unknown): Problem {
   const message = messageOf(error);
-  return error instanceof Failure ? { message, kind: error.kind } : { message };
+  if (!(error instanceof Failure)) return { message };
+  return { message, kind: error.kind, ...(error.assertion && { assertion: error.assertion }) };
 }
 
 export const outcomeOf = ({ kind }: Problem) => (kind ? "failed" : "error");
+
+export const warningsOf = ({ warnings, strays }: ScenarioRecord) => [
+  ...warnings,
+  ...strays.map(({ pid, command }) => `Left behind, and killed: ${pid} ${command}`),
+];

@@ -24,3 +24,14 @@ export function tableOf(manifest: Manifest, key: string): Record<string, unknown
   const value = manifest[key];
   return value && typeof value === "object" ? (value as Record<string, unknown>) : {};
 }
+
+/** Tools that set up git hooks, which is the other common use of `prepare`. */
+const HOOKS_ONLY =
+  /^\s*(npx |bunx |pnpm (exec |dlx )?)?(husky|lefthook|simple-git-hooks|git config)\b[^&;|]*(\|\| *(true|:|exit 0))?\s*$/;
+
+/** The script by which a package is most likely built before it is published. */
+export function buildScriptOf(manifest: Manifest): string | undefined {
+  const scripts = tableOf(manifest, "scripts");
+  const names = ["build", "prepack", "prepare", "prepublishOnly", "prepublish"];
+  return names.find((name) => name in scripts && !HOOKS_ONLY.test(String(scripts[name])));
+}

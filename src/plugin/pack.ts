@@ -10,7 +10,7 @@ import { run, TimedOut } from "../process/run.ts";
 import { Scratch } from "../process/scratch.ts";
 import { authorEnv, toolSandbox } from "../sandbox/environment.ts";
 import { readNetwork } from "../sandbox/network.ts";
-import { readManifest, tableOf } from "./manifest.ts";
+import { buildScriptOf, readManifest } from "./manifest.ts";
 import { adoptTarball } from "./tarball.ts";
 
 export interface PackContext {
@@ -64,8 +64,7 @@ async function packFolder(source: string, packer: keyof typeof PACKERS, context:
 /** Builds and packs the current source. */
 export async function packPlugin(config: PluginConfig, context: PackContext): Promise<PackedPlugin> {
   const source = resolve(context.projectRoot, config.path ?? ".");
-  const scripts = config.tarball ? {} : tableOf(readManifest(source), "scripts");
-  const script = ["build", "prepack"].find((name) => name in scripts);
+  const script = config.tarball ? undefined : buildScriptOf(readManifest(source));
   if (config.build) {
     const env = { ...authorEnv(), PATH: `${join(source, "node_modules/.bin")}:${process.env.PATH}` };
     await step(`The build (${config.build})`, ["/bin/sh", "-c", config.build], source, env, context);

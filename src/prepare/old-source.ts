@@ -58,6 +58,30 @@ export async function extractRef(preparation: Preparation, source: string, ref: 
   return folder;
 }
 
+/** Those of the plugin's files that git does not track. */
+export async function uncommitted(preparation: Preparation, source: string, paths: string[]) {
+  const tops = [...new Set(paths.map((path) => path.split("/")[0] ?? path))];
+  const others = async (...flags: string[]) => {
+    if (!tops.length) return [];
+    const words = [
+      "git",
+      "--literal-pathspecs",
+      "ls-files",
+      "-z",
+      "--others",
+      "--exclude-standard",
+      ...flags,
+      "--",
+      ...tops,
+    ];
+    const listed = new Set(
+      (await tool(preparation, "Listing untracked files", words, source, authorEnv())).split("\0"),
+    );
+    return paths.filter((path) => listed.has(path));
+  };
+  return { ignored: await others("--ignored"), untracked: await others() };
+}
+
 /** Installs the old source's own dependencies: by the nearest lockfile, or else by its manifest. */
 export async function installDependencies(preparation: Preparation, folder: string, repository: string): Promise<void> {
   const places = ancestors(folder).filter((above) => isInside(repository, above));

@@ -23,6 +23,8 @@ export interface Folders {
   evidence: string;
   /** A place that a run's scenarios share, for a copy of the host's install. */
   install?: string;
+  /** Another, for the snapshots that they update. */
+  snapshots?: string;
 }
 
 /** All that is needed to boot one host. */

@@ -5,7 +5,7 @@ import { until, within } from "../base/time.ts";
 import { BUN, QUIET_BUN } from "./bun.ts";
 import { Channel, type Order, type Program, type Report } from "./channel.ts";
 import { Scratch } from "./scratch.ts";
-import { commandOf, lookUp, PORTABLE_VARIABLE, type ProcessInfo, portable, signalProcess } from "./table.ts";
+import { commandOf, lookUp, PORTABLE_VARIABLE, type ProcessInfo, portable, refresh, signalProcess } from "./table.ts";
 import { Tree } from "./tree.ts";
 
 type Stream = "ignore" | "inherit" | "pipe";
@@ -95,6 +95,10 @@ export class Owned implements AsyncDisposable {
   async children(): Promise<ProcessInfo[]> {
     await Promise.race([this.#started.promise, this.exited]);
     return this.descendants().filter(({ ppid }) => ppid === this.#child?.pid);
+  }
+
+  get state(): ProcessInfo["state"] | undefined {
+    return this.#child && refresh(this.#child)?.state;
   }
 
   /** Gives false if the program has not started yet. */

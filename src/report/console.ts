@@ -2,14 +2,15 @@ import { join } from "node:path";
 import { formatBytes } from "../base/limits.ts";
 import { NAME } from "../base/names.ts";
 import { clip, count, indent, lastLines } from "../base/text.ts";
-import { isGood } from "../evidence/status.ts";
+import { failedCheckpoint } from "../evidence/fold.ts";
+import { isGood, warningsOf } from "../evidence/status.ts";
 import type { RunEvent } from "../runner/events.ts";
 import { explain } from "./failure.ts";
 import { type Output, seconds, table, toneOf } from "./output.ts";
 import { totals, verdictTable } from "./totals.ts";
 
 type Event<Type> = Extract<RunEvent, { type: Type }>;
-export type Rerun = (host: string, scenario: string, withoutPlugin: boolean) => string | undefined;
+export type Rerun = (ended: Event<"scenario-end">) => string | undefined;
 
 const MARKS: Record<string, string> = { passed: "✓", failed: "✗", "known-bug": "~", error: "!" };
 
@@ -24,6 +25,7 @@ export class ConsoleReport implements Disposable {
   #active = new Map<string, { since: number; detail: string }>();
   #said = new Set<string>();
   #leftOut: string[] = [];
+  #warnings = 0;
   #ticker: Timer | undefined;
 
   constructor(output: Output, rerun: Rerun) {
@@ -86,24 +88,26 @@ export class ConsoleReport implements Disposable {
     if (active && event.type === "step") active.detail = `, after ${clip(event.step.text, 30)}`;
   }
 
-  #scenario({ host, record, evidence, output, withoutPlugin, failureExpected }: Event<"scenario-end">): void {
+  #scenario(ended: Event<"scenario-end">): void {
+    const { host, record, evidence, output, aim } = ended;
     this.#active.delete(`${host} ${record.name}`);
-    const failedAt = record.checkpoints.find(({ status }) => status === "failed")?.name;
-    const folded =
-      isGood(record.status) || (failureExpected && record.error?.kind === "checkpoint" && !record.furtherErrors);
+    const failedAt = failedCheckpoint(record)?.name;
+    // What the old source had on screen is the proof of a fix.
+    const hopedFor = aim && aim !== "old-source" && failedAt && !record.furtherErrors;
+    const folded = isGood(record.status) || hopedFor;
+    this.#warnings += warningsOf(record).length;
     const how =
       record.status === "passed"
         ? count(record.checkpoints.length, "checkpoint")
         : `${record.status.replace("-", " ")}${failedAt ? ` at ${failedAt}` : ""}`;
-    const strays = record.strays.map(({ pid, command }) => `Left behind, and killed: ${pid} ${command}`);
     this.#output.print(
       {
         text: `  ${MARKS[record.status]} ${host} ${record.name}  ${how}, ${seconds(record.durationMs)}`,
         tone: toneOf(record.status),
       },
       ...(output ? [lastLines(output, 200).replace(/^/gm, "    > ")] : []),
-      ...[...record.warnings, ...strays].map((text) => ({ text: `    Warning: ${text}`, tone: "yellow" as const })),
-      ...(folded ? [] : explain(record, evidence, this.#rerun(host, record.name, withoutPlugin))),
+      ...warningsOf(record).map((text) => ({ text: `    Warning: ${text}`, tone: "yellow" as const })),
+      ...(folded ? [] : explain(record, evidence, this.#rerun(ended), !aim)),
     );
   }
 
@@ -126,6 +130,8 @@ export class ConsoleReport implements Disposable {
       }
       if (this.#leftOut.length) output.print(`Not run: ${this.#leftOut.join("; ")}`);
       const words = summary.conclusion ?? (receipts.length ? `${totals(receipts)}.` : "");
+      const warnings = this.#warnings + (summary.warnings?.length ?? 0);
+      if (warnings) output.print({ text: `${count(warnings, "warning")}, shown above.`, tone: "yellow" });
       output.print(
         {
           text: `${summary.command} ${summary.status} in ${seconds(summary.durationMs)}. ${words}`.trim(),

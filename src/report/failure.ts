@@ -29,7 +29,12 @@ export function hostStateOf({ hostState, hostExit }: ScenarioRecord): string | u
 }
 
 /** All that the console says about one scenario that did not pass. */
-export function explain(record: ScenarioRecord, evidence: string, rerun: string | undefined): Line[] {
+export function explain(
+  record: ScenarioRecord,
+  evidence: string,
+  rerun: string | undefined,
+  offerPaste = true,
+): Line[] {
   const file = (name: string) => (existsSync(join(evidence, name)) ? readText(join(evidence, name)).trimEnd() : "");
   const section = (title: string, body: string | undefined, rest: Partial<Line> = {}): Line[] =>
     body ? [{ text: `${title}${body}`, ...rest }] : [];
@@ -80,7 +85,7 @@ export function explain(record: ScenarioRecord, evidence: string, rerun: string 
     ),
     ...section(
       "If the screen is right, expect: ",
-      failed && record.error?.kind === "checkpoint" ? expectationToPaste(failed) : undefined,
+      offerPaste && failed && record.error?.kind === "checkpoint" ? expectationToPaste(failed) : undefined,
     ),
     ...section("Evidence: ", evidence),
     ...section("Rerun: ", rerun),

@@ -3,15 +3,15 @@ import { relative } from "node:path";
 import { readRun } from "../evidence/read.ts";
 import type { Problem } from "../evidence/schema.ts";
 import { toMarkdown } from "./markdown.ts";
-import { type Merged, merge } from "./merge.ts";
+import { allWarnings, type Merged, merge } from "./merge.ts";
 import { forAnnotation, forAnnotationProperty } from "./safe.ts";
 
-function annotation(title: string, { message, source }: Problem, workspace: string): string {
+function annotation(title: string, { message, source }: Problem, workspace: string, level = "error"): string {
   const place = source ? { file: relative(workspace, source.file), line: `${source.line}` } : {};
   const properties = Object.entries({ ...place, title }).map(
     ([key, value]) => `${key}=${forAnnotationProperty(value)}`,
   );
-  return `::error ${properties.join(",")}::${forAnnotation(message)}\n`;
+  return `::${level} ${properties.join(",")}::${forAnnotation(message)}\n`;
 }
 
 /** One for each scenario that made the run red. Under the other commands a failure may be the aim, so their conclusion stands for all. */
@@ -38,5 +38,9 @@ export function tellGithub(folder: string): void {
   if (GITHUB_ACTIONS !== "true") return;
   const merged = merge([readRun(folder)], false);
   process.stdout.write(annotations(merged, GITHUB_WORKSPACE));
+  for (const { message, about } of allWarnings(merged)) {
+    const problem = { message, source: about?.record.source };
+    process.stdout.write(annotation(about?.title ?? "tuiproof", problem, GITHUB_WORKSPACE, "warning"));
+  }
   if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, toMarkdown(merged));
 }

@@ -4,7 +4,7 @@ import { FILES } from "../evidence/files.ts";
 import { isPlain } from "../evidence/read.ts";
 import { diffOf } from "./diff.ts";
 import { headline, hostStateOf } from "./failure.ts";
-import { evidenceOf, type Merged, type Result } from "./merge.ts";
+import { allWarnings, evidenceOf, type Merged, type Result } from "./merge.ts";
 import type { PageData, PageResult } from "./page/data.ts";
 import { totals, verdictTable } from "./totals.ts";
 
@@ -24,14 +24,19 @@ function pageResult(result: Result, receiptIndex: number): PageResult {
   };
 }
 
-function pageData({ status, summaries, sections, gaps }: Merged): PageData {
+function pageData(merged: Merged): PageData {
+  const { status, summaries, sections, gaps } = merged;
   const receipts = sections.flatMap(({ columns }) => columns.flatMap((column) => column.receipts));
   const [first] = summaries;
   return {
     title: `tuiproof ${[...new Set(summaries.map(({ command }) => command))].join(", ")}`,
     status: summaries.length === 1 && first?.status === "interrupted" ? first.status : status,
     totals: totals(receipts),
-    notes: [...summaries.flatMap(({ conclusion, error }) => conclusion ?? error?.message ?? []), ...gaps],
+    notes: [
+      ...summaries.flatMap(({ conclusion, error }) => conclusion ?? error?.message ?? []),
+      ...gaps,
+      ...allWarnings(merged).map(({ message, about }) => `Warning${about ? ` of ${about.title}` : ""}: ${message}`),
+    ],
     verdicts: verdictTable(summaries.flatMap(({ verdicts }) => verdicts)),
     sections: sections.map(({ label, columns, scenarios }) => ({
       label,

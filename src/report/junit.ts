@@ -81,7 +81,11 @@ function caseXml({ name, ms, outcome }: Case, classname: string): string {
 
 export function toJunit(merged: Merged): string {
   const suites = merged.summaries.every(isGate) ? [] : scenarioSuites(merged);
-  const own = merged.summaries.filter((summary) => isGate(summary) || summary.error).map(gateCase);
+  // A run can be red though every scenario is green, as by a warning under --strict.
+  const allGreen = suites.every(({ cases }) => cases.every(({ outcome }) => !outcome || outcome.tag === "skipped"));
+  const speaksForItself = (summary: Summary) =>
+    isGate(summary) || summary.error || (allGreen && summary.status === "failed");
+  const own = merged.summaries.filter(speaksForItself).map(gateCase);
   if (merged.gaps.length && merged.status === "error")
     own.push({ name: "completeness", ms: 0, outcome: problem({ message: merged.gaps.join("\n") }) });
   if (own.length) suites.push({ name: "tuiproof", cases: own });

@@ -1,5 +1,5 @@
 import { clip } from "../base/text.ts";
-import type { Merged, Section } from "./merge.ts";
+import { allWarnings, type Merged, type Section } from "./merge.ts";
 import { forMarkdown } from "./safe.ts";
 import { verdictTable } from "./totals.ts";
 
@@ -31,7 +31,8 @@ function grid({ columns, scenarios }: Section): string[] {
 }
 
 /** For a pull request or a job summary. */
-export function toMarkdown({ status, summaries, sections, gaps }: Merged): string {
+export function toMarkdown(merged: Merged): string {
+  const { status, summaries, sections, gaps } = merged;
   const { head, rows } = verdictTable(summaries.flatMap(({ verdicts }) => verdicts));
   const notes = [...summaries.flatMap(({ conclusion, error }) => conclusion ?? error?.message ?? []), ...gaps];
   const blocks = [
@@ -39,6 +40,9 @@ export function toMarkdown({ status, summaries, sections, gaps }: Merged): strin
     notes.map((note) => `- ${forMarkdown(note)}`).join("\n"),
     rows.length ? table(head, rows) : "",
     ...sections.filter(({ label }) => !label).flatMap(grid),
+    allWarnings(merged)
+      .map(({ message, about }) => `- ⚠️ ${forMarkdown(clip(about ? `${about.title}: ${message}` : message, 500))}`)
+      .join("\n"),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

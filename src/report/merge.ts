@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { everyRun, type StoredRun } from "../evidence/read.ts";
 import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
-import { BAILED, type Outcome, worst } from "../evidence/status.ts";
+import { BAILED, type Outcome, warningsOf, worst } from "../evidence/status.ts";
+import { missingShards } from "./shards.ts";
 
 export interface Result {
   record: ScenarioRecord;
@@ -92,20 +93,6 @@ function missingResults({ folder, summary, receipts }: StoredRun): string[] {
   ];
 }
 
-function missingShards(runs: StoredRun[]): string[] {
-  const sharded = runs.filter(({ summary }) => summary.shard);
-  const families = Map.groupBy(
-    sharded,
-    ({ summary, receipts }) => `${summary.shard?.total} ${summary.hosts} ${receipts[0]?.platform}`,
-  );
-  return [...families.values()].flatMap((family) => {
-    const { shard, hosts } = (family[0] as StoredRun).summary;
-    const indexes = Array.from({ length: Math.min(shard?.total ?? 0, 1000) }, (_, index) => index + 1);
-    const absent = indexes.filter((index) => !family.some(({ summary }) => summary.shard?.index === index));
-    return absent.map((index) => `Shard ${index}/${shard?.total} of ${hosts.join(", ")} is missing.`);
-  });
-}
-
 /** A control's receipts say failed when all is well; any other run's must agree with its summary. */
 function statusesOf({ summary, receipts }: StoredRun): string[] {
   if (summary.command === "control") return [summary.status];
@@ -129,4 +116,21 @@ export function merge(runs: StoredRun[], whole = true): Merged {
     sections: [sectionOf("", runs), ...children].filter(({ columns }) => columns.length),
     gaps,
   };
+}
+
+export interface Warning {
+  message: string;
+  /** Absent for a warning of a whole run. */
+  about?: { title: string; record: ScenarioRecord };
+}
+
+export function allWarnings({ summaries, sections }: Merged): Warning[] {
+  const own = sections.flatMap(({ columns }) =>
+    columns.flatMap(({ title, results }) =>
+      [...results.values()].flatMap(({ record }) =>
+        warningsOf(record).map((message) => ({ message, about: { title: `${record.name} on ${title}`, record } })),
+      ),
+    ),
+  );
+  return [...[...new Set(summaries.flatMap(({ warnings = [] }) => warnings))].map((message) => ({ message })), ...own];
 }

@@ -18,6 +18,8 @@ export interface Invocation extends Completion {
   jobs: number;
   /** Stop at the first thing that makes the command red. */
   bail: boolean;
+  /** A warning fails the command. */
+  strict: boolean;
   emit: Emit;
   /** The first signal: stop, and clean up politely. */
   signal: AbortSignal;
@@ -37,18 +39,25 @@ export async function inRunDirectory(
   runs: "one" | "several",
   work: (command: Command) => Promise<Conclusion>,
 ): Promise<Summary> {
-  const { settings, hosts, emit, signal } = invocation;
+  const { settings, hosts, signal } = invocation;
   const configNames = hosts.flatMap(({ host }) => host.configNames ?? []);
   // Without a config, the working directory may be the temporary directory itself.
   const folder = makeRunFolder(invocation.out, settings.file && settings.root, configNames);
-  const top = new RunDirectory(folder, name, runs === "one" ? hosts : [], emit);
-  const prepared = async () => {
+  const top = new RunDirectory(folder, name, runs === "one" ? hosts : [], invocation.emit);
+  const emit: Emit = (event) => {
+    if (event.type === "warning") top.noteWarning(event.message);
+    invocation.emit(event);
+  };
+  const prepared = async (): Promise<Conclusion> => {
     using preparation = new Preparation(settings, {
       signal,
       storeFolder: invocation.cache ? undefined : join(top.work, "store"),
       ...listenersOf(emit),
     });
-    return await work({ ...invocation, preparation, top });
+    const concluded = await work({ ...invocation, emit, preparation, top });
+    const [warning] = top.summary.warnings ?? [];
+    if (!invocation.strict || !warning || concluded.status !== "passed") return concluded;
+    return { ...concluded, status: "failed", conclusion: `--strict allows no warning. ${warning}` };
   };
   await top.complete(prepared, invocation);
   return top.summary;

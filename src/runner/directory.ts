@@ -104,7 +104,12 @@ export class RunDirectory {
     writeJson(join(this.folder, "summary.json"), this.#summary);
   }
 
-  notePlan = (plan: Pick<Summary, "shard" | "planned">) => this.#update(plan);
+  notePlan = (plan: Pick<Summary, "shard" | "suite" | "planned">) => this.#update(plan);
+
+  /** It reaches the file with the next update. */
+  noteWarning(message: string): void {
+    this.#summary = { ...this.#summary, warnings: [...new Set([...(this.#summary.warnings ?? []), message])] };
+  }
 
   child(label: string, hosts: HostEntry[]): RunDirectory {
     const child = new RunDirectory(join(this.folder, "runs", label), "run", hosts, this.#emit, label);

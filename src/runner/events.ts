@@ -1,6 +1,9 @@
 import type { ScenarioEvent } from "../evidence/events.ts";
 import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
 
+/** What a gate runs a suite for, where a failure is what it hopes to see. */
+export type Aim = "control" | "old-source" | "mutant" | "release";
+
 export type RunEvent =
   /** `label` is set for a run under `runs/`. */
   | { type: "begin"; folder: string; label: string | undefined; receipts: string[] }
@@ -18,7 +21,7 @@ export type RunEvent =
       evidence: string;
       output: string;
       withoutPlugin: boolean;
-      failureExpected: boolean;
+      aim: Aim | undefined;
     }
   | { type: "end"; folder: string; label: string | undefined; summary: Summary; receipts: Receipt[] };
 

@@ -9,6 +9,7 @@ import { BAILED, isGood, problemOf } from "../evidence/status.ts";
 import type { PluginUnderTest, Prepared } from "../prepare/plan.ts";
 import type { Command } from "./command.ts";
 import type { ReceiptFile, RunDirectory } from "./directory.ts";
+import type { Aim } from "./events.ts";
 import type { Listed, ScenarioOrder } from "./orders.ts";
 import { runWorker, salvage } from "./run-worker.ts";
 import type { Selection } from "./select.ts";
@@ -22,7 +23,7 @@ export interface HostRunOptions {
   /** The config has a plugin, and this run leaves it out. */
   withoutPlugin: boolean;
   updateSnapshots: boolean;
-  failureExpected: boolean;
+  aim: Aim | undefined;
   /** Whether the run has stopped at a failure. It is asked at the last moment. */
   bailed(): boolean;
 }
@@ -55,9 +56,10 @@ export class HostRun {
       .catch(() => {});
   }
 
-  /** A known bug is the plugin's, so it says nothing of a run without it. */
   #identityOf({ name, folder, source, knownBug }: Listed): Identity {
-    return { name, folder, source, knownBug: this.#options.withoutPlugin ? undefined : knownBug };
+    const { command, withoutPlugin, aim } = this.#options;
+    // A known bug is the plugin's, and a warning must not pass for the failure that a gate hopes for.
+    return { name, folder, source, knownBug: withoutPlugin ? undefined : knownBug, strict: command.strict && !aim };
   }
 
   async #prepare(): Promise<Prepared | { reason: string }> {
@@ -122,6 +124,7 @@ export class HostRun {
         sandbox: join(directory.work, entry.name, scenario.folder),
         evidence: join(directory.folder, entry.name, scenario.folder),
         install: join(directory.work, entry.name, ".install"),
+        snapshots: join(directory.work, entry.name, ".snapshots"),
       },
       shared,
       configFile: shared.setup || !entry.pin ? file : undefined,
@@ -130,7 +133,7 @@ export class HostRun {
   }
 
   async #runInWorker(scenario: Listed, prepared: Prepared): Promise<ScenarioRecord> {
-    const { command, entry, withoutPlugin, failureExpected } = this.#options;
+    const { command, entry, withoutPlugin, aim } = this.#options;
     const { settings, emit, signal, hurry } = command;
     const order = this.#orderOf(scenario, prepared);
     const [host, name] = [entry.name, scenario.name];
@@ -146,7 +149,7 @@ export class HostRun {
     if (!events.some(({ type }) => type === "ended")) await salvage(order.folders, record);
     if (isGood(record.status) && !command.keep) remove(order.folders.sandbox);
     const { evidence } = order.folders;
-    emit({ type: "scenario-end", host, record, evidence, output, withoutPlugin, failureExpected });
+    emit({ type: "scenario-end", host, record, evidence, output, withoutPlugin, aim });
     return record;
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Fault } from "../base/errors.ts";
 import { isInside, readJson } from "../base/files.ts";
-import { didYouMean, firstDuplicate } from "../base/names.ts";
+import { didYouMean, firstDuplicate, NAME } from "../base/names.ts";
 import { indent, lastLines } from "../base/text.ts";
 import { timeoutsOf } from "../config/options.ts";
 import type { Settings } from "../config/settings.ts";
@@ -18,7 +18,9 @@ function checkNames(scenarios: Listed[], { hosts }: Settings): void {
   const alike = scenarios.filter(({ folder }) => folder.toLowerCase() === duplicate);
   if (duplicate) {
     const places = alike.map(whereIs).join(" and ");
-    throw new Fault(`The scenario name "${alike.at(-1)?.name}" is a duplicate, ignoring case: ${places}.`);
+    throw new Fault(
+      `The scenario name "${alike.at(-1)?.name}" is a duplicate, ${NAME.test(alike[0]?.name ?? "") ? "ignoring case" : "letter for letter"}: ${places}.`,
+    );
   }
   const known = hosts.map(({ name }) => name);
   for (const scenario of scenarios) {

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { Fault } from "../base/errors.ts";
 import { canonical, isInside, readText } from "../base/files.ts";
+import { lastLineOf } from "../scenario/source.ts";
 import type { Listed } from "./orders.ts";
 
 export interface Place {
@@ -15,20 +16,6 @@ export function placeOf(word: string): Place | undefined {
   if (word && existsSync(word)) return { path: canonical(word), line: undefined };
   const [, path, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(word) ?? [];
   return path && existsSync(path) ? { path: canonical(path), line: Number(line) } : undefined;
-}
-
-/** The last line of the statement that begins on a line: the first with which it parses. */
-function lastLineOf(lines: string[], first: number, file: string): number {
-  const transpiler = new Bun.Transpiler({ loader: /\.[cm]?ts$/.test(file) ? "ts" : "tsx" });
-  for (let last = first; last <= lines.length; last++) {
-    try {
-      transpiler.scan(lines.slice(first - 1, last).join("\n"));
-      return last;
-    } catch {
-      // It goes on.
-    }
-  }
-  return first;
 }
 
 /** The scenarios of the innermost `scenario()`, `describe()` or call of a helper that holds the line. */

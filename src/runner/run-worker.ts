@@ -3,9 +3,9 @@ import { join } from "node:path";
 import type { Timeouts } from "../../types/config.js";
 import { Fault, messageOf } from "../base/errors.ts";
 import { writeAtomic } from "../base/files.ts";
+import { LineReader } from "../base/line-reader.ts";
 import { Stop } from "../base/stop.ts";
 import { msSince } from "../base/time.ts";
-import { EventReader } from "../evidence/event-log.ts";
 import type { ScenarioEvent } from "../evidence/events.ts";
 import { FILES, recordingPath, writeFailure } from "../evidence/files.ts";
 import type { ScenarioRecord } from "../evidence/schema.ts";
@@ -51,12 +51,13 @@ export async function runWorker(order: ScenarioOrder, options: WorkerOptions): P
     throw new Fault(`Cannot write ${order.folders.evidence}: ${messageOf(error)}`);
   }
   using worker = new WorkerProcess();
-  using reader = new EventReader(worker.resultFile);
+  const reader = new LineReader(worker.resultFile);
   const force = new Stop();
   const graceMs = timeouts.cleanupMs + SLACK_MS;
   let deadline = started + timeouts.scenarioMs + graceMs;
   const follow = () => {
-    for (const event of reader.next()) {
+    for (const line of reader.next()) {
+      const event: ScenarioEvent = JSON.parse(line);
       if (event.type === "cleaning-up") deadline = Math.max(deadline, performance.now() + timeouts.stepMs + graceMs);
       onEvent(event);
     }

@@ -26,6 +26,8 @@ export interface Planned {
 export interface Selection {
   /** In the order of hosts, and then of declaration. */
   planned: Planned[];
+  /** The same for all shards together. */
+  dealt: Planned[];
   skipped: (Planned & { reason: string })[];
   /** How many were not asked for, and why. */
   leftOut: string[];
@@ -65,7 +67,8 @@ export function select(scenarios: Listed[], hosts: string[], criteria: Criteria)
     "not matched by --grep",
     `none matches --grep ${grep?.source}`,
   );
-  const marked = matching.filter(({ only }) => only);
+  const failedAnywhere = (scenario: Listed) => hosts.some((host) => lastFailed?.has(keyOf({ host, scenario })) ?? true);
+  const marked = matching.filter((scenario) => scenario.only && failedAnywhere(scenario));
   const focused = marked.length ? narrow(matching, marked, "not marked .only", "") : matching;
   const wanted = narrow(
     focused,
@@ -98,6 +101,7 @@ export function select(scenarios: Listed[], hosts: string[], criteria: Criteria)
   );
   return {
     planned,
+    dealt: runnable,
     skipped: inShard(skipped, shard),
     leftOut,
     whyEmpty: whyEmpty && `No scenario is selected: ${whyEmpty}.`,

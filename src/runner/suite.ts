@@ -1,5 +1,6 @@
 import type { PluginConfig } from "../../types/config.js";
 import { Fault } from "../base/errors.ts";
+import { readText, sha256 } from "../base/files.ts";
 import { Stop } from "../base/stop.ts";
 import type { HostEntry } from "../config/host-entry.ts";
 import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
@@ -7,6 +8,7 @@ import { BAILED, isGood, type Outcome, worst } from "../evidence/status.ts";
 import type { PluginUnderTest } from "../prepare/plan.ts";
 import type { Command, Invocation } from "./command.ts";
 import type { RunDirectory } from "./directory.ts";
+import type { Aim } from "./events.ts";
 import { HostRun } from "./host-run.ts";
 import { listScenarios } from "./listing.ts";
 import { inParallel, longestFirst, readDurations, saveDurations } from "./pool.ts";
@@ -22,8 +24,7 @@ export interface SuiteOptions {
   updateSnapshots?: boolean;
   /** No scenario begins after one of which this is true. */
   stopAfter?: ((result: Omit<Result, "receipt">) => boolean) | false;
-  /** A failure is what the command hopes for, so it needs no explaining. */
-  failureExpected?: boolean;
+  aim?: Aim;
 }
 
 export interface Result extends Planned {
@@ -50,6 +51,13 @@ export async function selectScenarios(
   const scenarios = await listScenarios(settings, filter.places, signal);
   const names = hosts.map(({ name }) => name);
   return select(scenarios, names, { ...filter, shard, controlsOnly });
+}
+
+/** It is the same on every machine that has the same scenarios. */
+function digestOf(dealt: Planned[]): string {
+  const files = new Set(dealt.map(({ scenario }) => scenario.file));
+  const texts = [...files].map((file) => sha256(readText(file).replaceAll("\r\n", "\n")));
+  return sha256(JSON.stringify([dealt.map(keyOf).sort(), texts.sort()]));
 }
 
 async function runPlanned(command: Command, planned: Planned[], run: (one: Planned) => Promise<ScenarioRecord>) {
@@ -81,7 +89,8 @@ export async function runSuite(command: Command, directory: RunDirectory, option
     const selection = await selectScenarios(command, options);
     const { planned, leftOut, whyEmpty } = selection;
     if (leftOut.length) emit({ type: "left-out", reasons: leftOut });
-    const plan = { shard, planned: planned.map(({ host, scenario }) => ({ host, scenario: scenario.name })) };
+    const suite = shard ? digestOf(selection.dealt) : undefined;
+    const plan = { shard, suite, planned: planned.map(({ host, scenario }) => ({ host, scenario: scenario.name })) };
     directory.notePlan(plan);
     if (!command.top.summary.planned.length) command.top.notePlan(plan);
     if (whyEmpty && !selection.skipped.length) throw new Fault(whyEmpty);
@@ -92,7 +101,7 @@ export async function runSuite(command: Command, directory: RunDirectory, option
       selection,
       withoutPlugin: !!settings.plugin && !plugin,
       updateSnapshots: !!options.updateSnapshots,
-      failureExpected: !!options.failureExpected,
+      aim: options.aim,
       bailed: () => bailed,
     };
     for (const entry of hosts) hostRuns.set(entry.name, new HostRun({ ...shared, entry }));

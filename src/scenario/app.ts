@@ -9,9 +9,11 @@ import { within } from "../base/time.ts";
 import { titleOf } from "../hosts/defaults.ts";
 import type { HoldWatcher } from "../model/reply.ts";
 import { wholeScreen } from "../terminal/area.ts";
+import { APP, APP_STEPS, CLIPBOARD, HOST_SESSION, MODEL, REPLY } from "./arguments.ts";
 import type { Context } from "./context.ts";
+import { guard } from "./guard.ts";
 import { use } from "./live.ts";
-import { ScreenLocator, show } from "./locator.ts";
+import { locatorOf, type ScreenLocator, show } from "./locator.ts";
 import { runCommand } from "./palette.ts";
 import { submit } from "./submit.ts";
 import { LiveTerminalView } from "./terminal-view.ts";
@@ -21,7 +23,7 @@ function call(name: string, argument?: string | Uint8Array): string {
   return `${name}(${text === undefined ? "" : show(clip(text, 120))})`;
 }
 
-export class HostApp implements App {
+class HostApp implements App {
   #own: Context;
 
   constructor(context: Context) {
@@ -55,16 +57,14 @@ export class HostApp implements App {
 
   resize = (cols: number, rows: number) =>
     this.#send(`resize(${cols}, ${rows})`, async () => {
-      if (![cols, rows].every((size) => Number.isInteger(size) && size >= 2 && size <= 1000)) {
-        throw new Fault("resize() takes columns and rows from 2 to 1000.");
-      }
       await this.#session.terminal.resize({ cols, rows });
       this.#session.input.disturb();
     });
 
   signal = (name: string) =>
     this.#send(call("signal", name), () => {
-      if (!(name in constants.signals)) throw new Fault(`"${name}" is not a signal. Write it like "SIGTERM".`);
+      if (!Object.hasOwn(constants.signals, name))
+        throw new Fault(`"${name}" is not a signal. Write it like "SIGTERM".`);
       this.#session.terminal.signal(name);
     });
 
@@ -79,15 +79,13 @@ export class HostApp implements App {
       const names = parts.map(([own]) => own);
       throw new Fault(`${titleOf(host)} has no ${description}.${didYouMean(`${name}`, names)}`);
     }
-    return new ScreenLocator(this.#context, description, (screen) =>
-      [parse(screen)].filter((area) => area !== undefined),
-    );
+    return locatorOf(this.#context, description, (screen) => [parse(screen)].filter((area) => area !== undefined));
   }
 
   part = (name: string) => this.#part(name, `app.part(${show(name)})`);
 
   get screen() {
-    return new ScreenLocator(this.#context, "app.screen", (screen) => [wholeScreen(screen)]);
+    return locatorOf(this.#context, "app.screen", (screen) => [wholeScreen(screen)]);
   }
   get prompt() {
     return this.#part("prompt");
@@ -117,10 +115,10 @@ export class HostApp implements App {
     return this.#part("footer");
   }
   get terminal() {
-    return new LiveTerminalView(this.#context);
+    return guard(new LiveTerminalView(this.#context), { label: "app.terminal" });
   }
   get clipboard() {
-    return this.#context.session.sandbox.clipboard;
+    return guard(this.#context.session.sandbox.clipboard, { label: "app.clipboard", calls: CLIPBOARD });
   }
   get host() {
     return this.#session.plan.info;
@@ -142,7 +140,8 @@ export class HostApp implements App {
       onRelease: () => inputs.note("release()"),
     };
     const { url, requests, sideRequests } = model;
-    return { url, requests, sideRequests, reply: () => model.reply(watcher) };
+    const reply = () => guard(model.reply(watcher), { label: "reply", calls: REPLY });
+    return guard({ url, requests, sideRequests, reply }, { label: "app.model", calls: MODEL });
   }
 
   get #api() {
@@ -165,10 +164,16 @@ export class HostApp implements App {
       <T>(read: () => Promise<T>) =>
       () =>
         within(timeouts.stepMs, read(), late, stop.signal);
-    return {
+    const reads = {
       status: bounded(session.status),
       messages: bounded(session.messages),
       toolCalls: bounded(session.toolCalls),
     };
+    return guard(reads, { label: "app.session", calls: HOST_SESSION });
   }
+}
+
+export function appOf<More extends object>(context: Context, more?: More): App & More {
+  const app = Object.assign(new HostApp(context), more);
+  return guard(app, { label: "app", calls: APP, steps: APP_STEPS, refuseStep: context.steps.refuse });
 }

@@ -14,6 +14,8 @@ export interface Check {
   matcher: string;
   expected: unknown;
   read(screen: Screen): Observation | Promise<Observation>;
+  /** The same, at once, for each completed frame of a hold. */
+  readFrame?(screen: Screen): Observation | undefined;
   /** Whether `read` depends on the screen alone, and so can be applied to an earlier one. */
   pure: boolean;
   /** A fence cannot see a plugin's timers, so what would hold if nothing happened at all needs the window too. */

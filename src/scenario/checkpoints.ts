@@ -1,17 +1,16 @@
 import { join } from "node:path";
-import type { CheckpointOptions } from "../../types/expect.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { writeAtomic } from "../base/files.ts";
-import { isPlainName, PLAIN_NAME_RULE } from "../base/names.ts";
 import { clip } from "../base/text.ts";
 import { msSince } from "../base/time.ts";
 import { checkpointFile, screenText } from "../evidence/files.ts";
-import type { CheckpointRecord } from "../evidence/schema.ts";
+import type { CheckpointRecord, SourceLine } from "../evidence/schema.ts";
 import type { Session } from "../session/session.ts";
 import { type Settled, WINDOW_MS } from "../terminal/settle.ts";
 import { type Check, type Observation, recordable, type Subject } from "./check.ts";
 import type { Inputs } from "./inputs.ts";
 import { obstacle } from "./observe.ts";
+import { Standing } from "./standing.ts";
 import type { Steps } from "./steps.ts";
 
 interface Checkpoint extends Subject {
@@ -19,16 +18,9 @@ interface Checkpoint extends Subject {
   check: Check;
   alreadyTrue: boolean;
   startedAt: number;
+  hook: string | undefined;
   /** Its place in the receipt, once it has one. */
   index?: number;
-}
-
-function checkOptions(options: CheckpointOptions): void {
-  for (const key of ["holdMs", "timeoutMs"] as const) {
-    const ms = options[key];
-    if (ms !== undefined && !(Number.isFinite(ms) && ms >= 0))
-      throw new Fault(`${key} must be a number of milliseconds, not ${ms}.`);
-  }
 }
 
 function mismatch(record: CheckpointRecord, why: string, note: string | undefined): Failure {
@@ -45,14 +37,19 @@ export class Checkpoints {
   #steps: Steps;
   #inputs: Inputs;
   #begun = 0;
+  #hook: string | undefined;
   #saved: CheckpointRecord[] = [];
-  /** The latest that passed, and how many inputs had come before it. */
-  #last: { checkpoint: Checkpoint; inputs: number; exitAwaited: boolean } | undefined;
+  #standing: Standing<Checkpoint>;
+  #withoutMatcher = new Set<{ call: string; source: SourceLine | undefined }>();
 
   constructor(session: Session, steps: Steps, inputs: Inputs) {
     this.#session = session;
     this.#steps = steps;
     this.#inputs = inputs;
+    this.#standing = new Standing(
+      () => `${inputs.count} ${session.current.exitAwaited}`,
+      () => session.screen,
+    );
   }
 
   get saved(): readonly CheckpointRecord[] {
@@ -64,45 +61,91 @@ export class Checkpoints {
     return this.#saved.some(({ status }) => status === "failed");
   }
 
+  /** Those that are made meanwhile are the hook's, and not the body's. */
+  async inHook<T>(name: string, work: () => Promise<T>): Promise<T> {
+    this.#hook = name;
+    try {
+      return await work();
+    } finally {
+      this.#hook = undefined;
+    }
+  }
+
+  /** For an `expect` that has begun. Gives the function to call when a matcher of it is. */
+  expectMatcher(call: string, source: SourceLine | undefined): () => void {
+    const begun = { call, source };
+    this.#withoutMatcher.add(begun);
+    return () => void this.#withoutMatcher.delete(begun);
+  }
+
+  /** Reports an `expect` that checked nothing. Gives false if there is one. */
+  checkMatchersCalled(): boolean {
+    const [begun] = this.#withoutMatcher;
+    if (!begun) return true;
+    this.#session.log.report(new Fault(`No matcher of ${begun.call} was called, so it checks nothing.`), begun.source);
+    return false;
+  }
+
+  /** A check that was refused has checked nothing, so catching its error does not undo it either. */
+  async #checkOrRefuse(subject: Subject & { name: string }, build: (name: string) => Check): Promise<void> {
+    const { log, stop } = this.#session;
+    try {
+      await this.#check(subject, build);
+    } catch (error) {
+      if (error instanceof Fault && !stop.signal.aborted)
+        log.add({ type: "refused", problem: log.claim(error, subject.source) });
+      throw error;
+    }
+  }
+
   add(subject: Subject, build: (name: string) => Check): Promise<void> {
     this.#begun++;
     const name = subject.name ?? `checkpoint-${this.#begun}`;
     return this.#steps.track(
       `The checkpoint "${name}"`,
-      () => this.#check({ ...subject, name }, build),
+      () => this.#checkOrRefuse({ ...subject, name }, build),
       subject.source,
     );
   }
 
   async #check(subject: Subject & { name: string }, build: (name: string) => Check): Promise<void> {
     const session = this.#session;
-    const { name } = subject;
-    if (!isPlainName(name)) throw new Fault(`The checkpoint name ${JSON.stringify(name)} ${PLAIN_NAME_RULE}.`);
-    const check = build(name);
-    checkOptions(check.options);
+    const check = build(subject.name);
     const screensBefore = await this.#inputs.beforeCheckpoint();
     const startedAt = performance.now();
     const earlier = check.pure ? await Promise.all(screensBefore.map(check.read)) : [];
     const alreadyTrue = earlier.some(({ pass }) => pass);
-    const read = () => check.read(session.screen);
+    let hasMatched = false;
+    const read = async () => {
+      const reading = await check.read(session.screen);
+      if (reading.pass && !hasMatched) {
+        hasMatched = true;
+        await this.#standing.dropOutdated();
+      }
+      return reading;
+    };
     // A value cannot be read as it was before the inputs, so one that is true at once may have been true all along.
-    const maybeAlreadyTrue = check.pure ? alreadyTrue : (await read()).pass;
-    const checkpoint: Checkpoint = { ...subject, check, alreadyTrue, startedAt };
+    const maybeAlreadyTrue = check.pure ? alreadyTrue : (await check.read(session.screen)).pass;
+    const checkpoint: Checkpoint = { ...subject, check, alreadyTrue, startedAt, hook: this.#hook };
 
     const timeoutMs = check.options.timeoutMs ?? session.timeouts.stepMs;
     const holdMs = Math.max(check.options.holdMs ?? 0, check.needsWindow || maybeAlreadyTrue ? WINDOW_MS : 0);
-    const settled = await session.settle(read, timeoutMs, holdMs);
-    const why = settled.outcome === "unsettled" ? "matched but did not stay so within" : "failed for";
-    this.#save(checkpoint, settled, `${why} ${timeoutMs} ms`);
+    const settled = await session.settle({ read, readFrame: check.readFrame, timeoutMs, holdMs });
+    const failed = timeoutMs ? `failed for ${timeoutMs} ms` : "failed";
+    const unsettled = `matched but did not stay so within ${timeoutMs} ms`;
+    this.#save(checkpoint, settled, settled.outcome === "unsettled" ? unsettled : failed);
     check.passed?.(settled.reading);
-    this.#last = { checkpoint, inputs: this.#inputs.count, exitAwaited: session.current.exitAwaited };
+    this.#standing.add(checkpoint);
   }
 
   #save(checkpoint: Checkpoint, settled: Settled<Observation>, why: string): void {
     const session = this.#session;
     const { name, target, source, check, alreadyTrue } = checkpoint;
     const blocked = obstacle(settled);
-    if (blocked && !(blocked instanceof Failure)) throw blocked;
+    // What cut it short says nothing of the checkpoint, unless that was the host or the clock.
+    if (blocked && (!(blocked instanceof Failure) || blocked.kind === "plugin-error")) throw blocked;
+    const screen = settled.reading.screen ?? session.screen;
+    if (screen !== session.screen) session.evidence.keepScreen(screen);
     checkpoint.index ??= this.#saved.length;
     const { index } = checkpoint;
     const passed = settled.outcome === "passed";
@@ -114,6 +157,7 @@ export class Checkpoints {
       expected: recordable(check.expected),
       received: recordable(settled.reading.received),
       alreadyTrue,
+      hook: checkpoint.hook,
       source,
       file: checkpointFile(index, name),
       durationMs: msSince(checkpoint.startedAt),
@@ -125,7 +169,7 @@ export class Checkpoints {
     session.log.add({ type: "checkpoint", index, checkpoint: record, problem });
     session.note("checkpoint", name, index);
     try {
-      writeAtomic(join(session.plan.folders.evidence, record.file), screenText(session.screen));
+      writeAtomic(join(session.plan.folders.evidence, record.file), screenText(screen));
     } catch (fault) {
       session.stop.abort(fault);
       throw fault;
@@ -135,17 +179,19 @@ export class Checkpoints {
 
   /** Whether a checkpoint has passed since the latest input, or the exit that was awaited. */
   get coverLastInput(): boolean {
-    return this.#last?.inputs === this.#inputs.count && this.#last.exitAwaited === this.#session.current.exitAwaited;
+    return this.#standing.all.length > 0;
   }
 
-  /** The last checkpoint must hold for a window more, unless input followed it. */
+  /** Those that stand must hold for a window more. */
   async checkAgain(): Promise<void> {
-    if (!this.#last || !this.coverLastInput) return;
-    const session = this.#session;
-    const { checkpoint } = this.#last;
-    // With no time to wait for a match, the first reading that fails ends the wait.
-    const held = await session.settle(() => checkpoint.check.read(session.screen), 0, WINDOW_MS);
+    if (!this.coverLastInput) return;
+    const held = await this.#session.settle({
+      ...this.#standing.together(),
+      timeoutMs: 0,
+      holdMs: WINDOW_MS,
+      again: true,
+    });
     if (held.outcome === "passed") return;
-    this.#save(checkpoint, held, `passed, but did not hold for ${WINDOW_MS} ms after the body returned`);
+    this.#save(held.reading.of, held, `passed, but did not hold for ${WINDOW_MS} ms after the body returned`);
   }
 }

@@ -26,13 +26,14 @@ async function checkHostAnswers({ session, checkpoints }: Context): Promise<void
 
 export async function closingChecks(context: Context): Promise<void> {
   const { session, checkpoints } = context;
-  if (!checkAwaited(context) || checkpoints.anyFailed) return;
+  if (!checkAwaited(context) || checkpoints.anyFailed || !checkpoints.checkMatchersCalled()) return;
   const { model, stop, timeouts } = session;
   await checkpoints.checkAgain();
   if (!session.current.exitAwaited) {
     const allAsked = () => !model?.unused() || session.terminal.exit !== undefined;
     await until(allAsked, timeouts.stepMs, stop.signal);
     await checkHostAnswers(context);
+    await session.assertServersRun();
   }
   stop.signal.throwIfAborted();
   const unused = model?.unused();

@@ -1,27 +1,38 @@
 import type { CheckpointOptions, Expect } from "../../types/expect.js";
 import { Fault } from "../base/errors.ts";
+import { EXPECT } from "./arguments.ts";
 import { bunExpect } from "./bun-expect.ts";
-import { ownerOf } from "./live.ts";
+import { checkCall } from "./guard.ts";
+import { ownerOf, scenarioContext } from "./live.ts";
 import { ScreenLocator } from "./locator.ts";
 import { locatorMatchers } from "./matchers/locator.ts";
 import { pollMatchers } from "./matchers/poll.ts";
 import { terminalMatchers } from "./matchers/terminal.ts";
+import { valueMatchers } from "./matchers/value.ts";
 import { sourceOf } from "./source.ts";
 import { markWatched } from "./steps.ts";
 import { LiveTerminalView } from "./terminal-view.ts";
 
-function expectValue(value: unknown, name?: string) {
-  if (value instanceof ScreenLocator) {
-    return locatorMatchers({ target: value.description, name, source: sourceOf() }, value);
-  }
-  if (value instanceof LiveTerminalView)
-    return terminalMatchers(value.context, { target: "app.terminal", name, source: sourceOf() });
+function expectValue(...given: unknown[]) {
+  const [value, message] = given;
+  const subjectOf = (target: string) => {
+    const [, name] = checkCall("expect", EXPECT.expect ?? {}, given) as [unknown, string?];
+    return { target, name, source: sourceOf() };
+  };
+  if (value instanceof ScreenLocator) return locatorMatchers(subjectOf(value.description), value);
+  if (value instanceof LiveTerminalView) return terminalMatchers(value.context, subjectOf("app.terminal"));
   markWatched(value);
-  return name === undefined ? bunExpect(value) : bunExpect(value, name);
+  const expectation = message === undefined ? bunExpect(value) : bunExpect(value, message as string);
+  // Outside a scenario it may belong to any other test of the process.
+  const checkpoints = scenarioContext()?.checkpoints;
+  return checkpoints ? valueMatchers(expectation, checkpoints.expectMatcher("expect(…)", sourceOf())) : expectation;
 }
 
-function poll(get: () => unknown, name?: string, options: CheckpointOptions = {}) {
-  if (typeof get !== "function") throw new Fault("expect.poll takes a function that gives the value.");
+function poll(read: unknown, ...rest: unknown[]) {
+  // Playwright takes the options in the name's place.
+  const given = rest.length === 1 && typeof rest[0] === "object" ? [read, undefined, ...rest] : [read, ...rest];
+  const checked = checkCall("expect.poll", EXPECT.poll ?? {}, given);
+  const [get, name, options = {}] = checked as [() => unknown, string?, CheckpointOptions?];
   const context = ownerOf(get);
   if (!context) throw new Fault("expect.poll needs a running host: use it in a scenario, or after launch().");
   return pollMatchers(context, { target: "the polled value", name, source: sourceOf() }, get, options);

@@ -2,6 +2,7 @@ import { Failure, Fault, Interrupted, messageOf } from "../base/errors.ts";
 import { abortable, within } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
 import type { SourceLine } from "../evidence/schema.ts";
+import { isFailedExpect } from "./matchers/value.ts";
 import { sourceOf } from "./source.ts";
 
 /** A function of the author's that runs before or after a body. */
@@ -17,7 +18,7 @@ export class Thrown extends Failure {
   readonly source: SourceLine | undefined;
 
   constructor(what: string, error: unknown) {
-    super("body", `${what} threw: ${messageOf(error).trim()}`);
+    super("body", `${what} threw: ${messageOf(error).trim()}`, isFailedExpect(error) ? "expect" : undefined);
     this.source = sourceOf(error instanceof Error ? error.stack : "");
   }
 }

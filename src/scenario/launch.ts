@@ -12,7 +12,7 @@ import { foldersUnder, type Plan } from "../prepare/plan.ts";
 import { Preparation } from "../prepare/preparation.ts";
 import { makeRunFolder } from "../sandbox/location.ts";
 import { boot } from "../session/session.ts";
-import { HostApp } from "./app.ts";
+import { appOf } from "./app.ts";
 import { contextOf } from "./context.ts";
 import { closingChecks } from "./ending.ts";
 import { goLive } from "./live.ts";
@@ -39,7 +39,7 @@ export async function launchPlan(
 
   const end = async () => {
     // The caller has had the error of each earlier checkpoint, and may have expected it.
-    const known = new Set(log.events.filter(({ type }) => type === "checkpoint"));
+    const known = new Set(log.events.filter(({ type }) => type === "checkpoint" || type === "refused"));
     let thrown: unknown;
     await closingChecks(context).catch((error) => {
       thrown = error;
@@ -61,7 +61,7 @@ export async function launchPlan(
     closed ??= end();
     return closed;
   };
-  return Object.assign(new HostApp(context), { close, [Symbol.asyncDispose]: close });
+  return appOf(context, { close, [Symbol.asyncDispose]: close });
 }
 
 export async function launch(given: LaunchOptions): Promise<LaunchedApp> {

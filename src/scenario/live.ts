@@ -18,6 +18,8 @@ export function goLive(context: Context, { ownedByScenario = false } = {}): Disp
   };
 }
 
+export const scenarioContext = () => scenarioOwn;
+
 /** Whatever reads or drives an app gets its context through this. */
 export function use(context: Context): Context {
   lastUsed = context;

@@ -3,18 +3,17 @@ import type { Area, Screen } from "../../types/screen.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { findText, linesOf } from "../terminal/area.ts";
 import type { MouseEvent } from "../terminal/mouse.ts";
+import { LOCATOR, LOCATOR_STEPS } from "./arguments.ts";
 import type { Context } from "./context.ts";
+import { guard } from "./guard.ts";
 import { use } from "./live.ts";
 import { observe } from "./observe.ts";
 
 export const show = (value: unknown) => (value instanceof RegExp ? `${value}` : (JSON.stringify(value) ?? ""));
 
-function wholeNumbers(what: string, ...values: (number | undefined)[]): void {
-  if (values.some((value) => value !== undefined && !Number.isInteger(value)))
-    throw new Fault(`${what} takes whole numbers.`);
-}
-
 export class ScreenLocator implements Locator {
+  readonly [Symbol.toStringTag] = "Locator";
+
   constructor(
     readonly context: Context,
     readonly description: string,
@@ -36,31 +35,25 @@ export class ScreenLocator implements Locator {
   }
 
   #within(call: string, narrow: (area: Area, screen: Screen) => Area[]): ScreenLocator {
-    return new ScreenLocator(this.context, `${this.description}.${call}`, (screen) =>
+    return locatorOf(this.context, `${this.description}.${call}`, (screen) =>
       this.find(screen).flatMap((area) => narrow(area, screen)),
     );
   }
 
   #pick(call: string, index: number): ScreenLocator {
-    wholeNumbers(call, index);
-    return new ScreenLocator(this.context, `${this.description}.${call}`, (screen) =>
+    return locatorOf(this.context, `${this.description}.${call}`, (screen) =>
       [this.find(screen).at(index)].filter((area) => area !== undefined),
     );
   }
 
   getByText(text: string | RegExp): ScreenLocator {
-    if (!text || (typeof text === "string" && text.includes("\n")))
-      throw new Fault("getByText() takes some text of one line.");
     return this.#within(`getByText(${show(text)})`, (area, screen) =>
       findText(screen, area, text).map((span) => [span]),
     );
   }
 
   region(box: { col?: number; row?: number; cols?: number; rows?: number }): ScreenLocator {
-    const { col = 0, row = 0, cols, rows, ...unknown } = box;
-    if (Object.keys(unknown).length)
-      throw new Fault(`region() takes col, row, cols and rows, not ${Object.keys(unknown).join(", ")}.`);
-    wholeNumbers("region()", col, row, cols, rows);
+    const { col = 0, row = 0, cols, rows } = box;
     return this.#within(`region(${show(box)})`, (area) => {
       const spans = area
         .slice(row)
@@ -74,7 +67,6 @@ export class ScreenLocator implements Locator {
   }
 
   line(index: number): ScreenLocator {
-    wholeNumbers("line()", index);
     return this.#within(`line(${index})`, (area) => [area.at(index)].flatMap((span) => (span ? [[span]] : [])));
   }
 
@@ -90,7 +82,7 @@ export class ScreenLocator implements Locator {
   }
 
   /** Waits until the locator has one match that has stopped moving, and gives a cell of it. */
-  async #point(position: Position | undefined): Promise<Position> {
+  async pointAt(position: Position | undefined): Promise<Position> {
     const { found } = await observe(this.context.session, (screen) => {
       const found = this.findOne(screen);
       return { pass: "area" in found, part: JSON.stringify(found), found };
@@ -111,7 +103,7 @@ export class ScreenLocator implements Locator {
     events: (at: Position) => Promise<MouseEvent[]> | MouseEvent[],
   ): Promise<void> {
     return use(this.context).inputs.send(`${this.description}.${call}`, async () => {
-      const at = await this.#point(options.position);
+      const at = await this.pointAt(options.position);
       const all: MouseEvent[] = [{ ...at, action: "hover", button: "left" }, ...(await events(at))];
       await this.context.session.input.mouse(all.map((event) => ({ ...event, modifiers: options.modifiers })));
     });
@@ -124,10 +116,9 @@ export class ScreenLocator implements Locator {
     );
   }
 
-  dragTo(target: Locator, options: Parameters<Locator["dragTo"]>[1] = {}): Promise<void> {
-    if (!(target instanceof ScreenLocator)) throw new Fault("dragTo() takes a locator.");
+  dragTo(target: ScreenLocator, options: Parameters<Locator["dragTo"]>[1] = {}): Promise<void> {
     return this.#mouse(`dragTo(${target.description})`, options, async (from) => {
-      const to = await target.#point(options.targetPosition);
+      const to = await target.pointAt(options.targetPosition);
       const halfway = { col: Math.round((from.col + to.col) / 2), row: Math.round((from.row + to.row) / 2) };
       const path = [
         [from, "press"],
@@ -141,9 +132,13 @@ export class ScreenLocator implements Locator {
 
   scroll(direction: "up" | "down" | "left" | "right", notches = 1, options: MouseOptions = {}): Promise<void> {
     const button = ({ up: "up", down: "down", left: "wheelLeft", right: "wheelRight" } as const)[direction];
-    if (!button) throw new Fault(`scroll() takes up, down, left or right, not ${show(direction)}.`);
     return this.#mouse(`scroll(${show(direction)}, ${notches})`, options, (at) =>
       Array.from({ length: notches }, () => ({ ...at, button, action: "press" })),
     );
   }
+}
+
+export function locatorOf(context: Context, description: string, find: ScreenLocator["find"]): ScreenLocator {
+  const locator = new ScreenLocator(context, description, find);
+  return guard(locator, { label: description, calls: LOCATOR, steps: LOCATOR_STEPS, refuseStep: context.steps.refuse });
 }

@@ -14,7 +14,8 @@ export async function runCommand(session: Session, title: string): Promise<void>
       const row = palette.selected(screen);
       return { pass: wanted(row, palette.lists(screen, title)), part: row, row, title: row && palette.titleOf(row) };
     });
-  const refuse = (why: string) => new Failure("body", `command(${JSON.stringify(title)}): ${why}. Enter was not sent.`);
+  const refuse = (why: string) =>
+    new Failure("body", `command(${JSON.stringify(title)}): ${why}. Enter was not sent.`, "refusal");
 
   await input.keys(palette.open);
   if (!(await see((row) => row !== undefined)).pass) throw refuse("the palette did not open");

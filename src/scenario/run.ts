@@ -5,7 +5,7 @@ import { msSince } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
 import type { Plan } from "../prepare/plan.ts";
 import { boot } from "../session/session.ts";
-import { HostApp } from "./app.ts";
+import { appOf } from "./app.ts";
 import { type Context, contextOf } from "./context.ts";
 import type { Declared } from "./declarations.ts";
 import { checkAwaited, closingChecks } from "./ending.ts";
@@ -27,9 +27,10 @@ async function attempt(context: Context, work: () => Promise<unknown>): Promise<
   try {
     await work();
   } catch (error) {
-    // A failed checkpoint is the cause of what the author threw after catching it.
+    // A failed checkpoint is the cause of what the author threw after catching it. A known bug excuses no throw.
     const caught = checkpoints.saved.slice(before).some(({ status }) => status === "failed");
-    if (!(caught && error instanceof Thrown)) reportThrown(session.log, error, steps.lastSource);
+    const follows = caught && error instanceof Thrown && !session.log.identity.knownBug;
+    if (!follows) reportThrown(session.log, error, steps.lastSource);
   }
   return !session.log.record.error;
 }
@@ -43,12 +44,13 @@ async function runBody(context: Context, app: App, { body, hooks }: ScenarioRun)
   const { session, checkpoints } = context;
   const call = (what: string, run: (app: App) => unknown) =>
     attempt(context, () => callAwaited(context, what, () => run(app)));
+  const callHook = ({ name, run }: Hook<[App]>) => checkpoints.inHook(name, () => call(name, run));
 
   let good = true;
-  for (const { name, run } of hooks.beforeEach) good &&= await call(name, run);
-  const checkpointsBefore = checkpoints.saved.length;
+  for (const hook of hooks.beforeEach) good &&= await callHook(hook);
   if (good) {
     const started = performance.now();
+    if (hooks.beforeEach.length) session.frames.restart();
     good = await call("The body", body);
     session.log.add({ type: "body-ended", bodyMs: msSince(started) });
   }
@@ -58,12 +60,13 @@ async function runBody(context: Context, app: App, { body, hooks }: ScenarioRun)
   for (const hook of hooks.afterEach) {
     if (!good) session.evidence.keepScreen(session.screen);
     if (session.stop.signal.aborted) await runAfter([given(app, hook)], session.log, session.timeouts.stepMs);
-    else good = await call(hook.name, hook.run);
+    else good = await callHook(hook);
   }
   if (!good) return;
 
-  const own = checkpoints.saved.slice(checkpointsBefore);
+  const own = checkpoints.saved.filter(({ hook }) => !hook);
   good = await attempt(context, async () => {
+    if (!checkpoints.checkMatchersCalled()) return;
     if (!own.length) throw new Fault("The scenario has no checkpoint, so it proves nothing.");
     await closingChecks(context);
   });
@@ -95,7 +98,7 @@ export async function runScenario(run: ScenarioRun): Promise<void> {
   if (session) {
     const context = contextOf(session, run.updateSnapshots);
     using _live = goLive(context, { ownedByScenario: true });
-    await runBody(context, new HostApp(context), run);
+    await runBody(context, appOf(context), run);
     await session.end();
   }
   await runAfter(hooks.afterEnd, log, plan.options.timeouts.cleanupMs);

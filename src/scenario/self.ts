@@ -1,7 +1,11 @@
 import { join } from "node:path";
 
+let provided = false;
+
 /** Makes `import` and `require` of "tuiproof" give this running copy, whether or not the project has one installed. */
 export function provideSelf(): void {
+  if (provided) return;
+  provided = true;
   Bun.plugin({
     name: "tuiproof",
     setup(build) {
@@ -11,4 +15,6 @@ export function provideSelf(): void {
       }));
     },
   });
+  // Bun cannot `require` such a module once it has been imported, unless it was required first.
+  import.meta.require("tuiproof");
 }

@@ -18,3 +18,17 @@ export function callsOf(stack = new Error().stack): SourceLine[] {
 }
 
 export const sourceOf = (stack = new Error().stack): SourceLine | undefined => callsOf(stack)[0];
+
+/** The last line of the statement that begins on a line: the first with which it parses. */
+export function lastLineOf(lines: string[], first: number, file: string): number {
+  const transpiler = new Bun.Transpiler({ loader: /\.[cm]?ts$/.test(file) ? "ts" : "tsx" });
+  for (let last = first; last <= lines.length; last++) {
+    try {
+      transpiler.scan(lines.slice(first - 1, last).join("\n"));
+      return last;
+    } catch {
+      // It goes on.
+    }
+  }
+  return first;
+}

@@ -70,6 +70,9 @@ export class Steps {
     return promise;
   }
 
+  /** For a step that cannot begin. */
+  refuse = (label: string, fault: unknown) => this.track(label, () => Promise.reject(fault));
+
   get unwatched(): Step | undefined {
     return [...this.#open].find(({ watched }) => !watched);
   }

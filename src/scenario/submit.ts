@@ -28,7 +28,7 @@ function describeSeen(seen: Seen, trouble: string): string {
 }
 
 const refusal = (seen: Seen, trouble: string, enter: string) =>
-  new Failure("body", `submit: ${describeSeen(seen, trouble)}. ${enter}`);
+  new Failure("body", `submit: ${describeSeen(seen, trouble)}. ${enter}`, "refusal");
 
 /** Judges by the prompt alone: activity elsewhere on the screen proves nothing. */
 export async function submit(session: Session, text: string | undefined, timeoutMs?: number): Promise<void> {

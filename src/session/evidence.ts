@@ -72,12 +72,12 @@ export class Evidence {
     });
   }
 
-  saveLogs(launch: HostLaunch | undefined): void {
+  saveLogs(launch: HostLaunch | undefined, serverErrors: string[]): void {
     this.#attempt(() => {
       const pluginLog = launch?.pluginLog?.();
       if (pluginLog) writeAtomic(this.#pathOf(FILES.pluginLog), pluginLog);
       if (!this.#log.record.error) return;
-      const lines = launch?.errors?.() ?? [];
+      const lines = [...(launch?.errors?.() ?? []), ...serverErrors];
       writeAtomic(this.#pathOf(FILES.hostErrors), lines.map((line) => `${line}\n`).join(""));
     });
   }

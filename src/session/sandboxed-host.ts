@@ -7,10 +7,10 @@ import type { EventLog } from "../evidence/event-log.ts";
 import { titleOf } from "../hosts/defaults.ts";
 import { obtainPlugin } from "../plugin/pack.ts";
 import type { Plan } from "../prepare/plan.ts";
-import { Owned, type Stray } from "../process/owned.ts";
+import type { Stray } from "../process/owned.ts";
 import { run } from "../process/run.ts";
 import { Scratch } from "../process/scratch.ts";
-import { serve, stopServer } from "../process/serve.ts";
+import { Server } from "../process/serve.ts";
 import { Sandbox, toolsByName } from "../sandbox/sandbox.ts";
 
 const copyTree = (from: string, to: string) => cpSync(from, to, { recursive: true, verbatimSymlinks: true });
@@ -23,7 +23,7 @@ export class SandboxedHost implements AsyncDisposable {
   #plan: Plan;
   #signal: AbortSignal;
   #tarballs = new Scratch();
-  #servers: Owned[] = [];
+  #servers: Server[] = [];
   #teardowns: (() => unknown)[] = [];
   #prepared = false;
 
@@ -31,6 +31,11 @@ export class SandboxedHost implements AsyncDisposable {
     this.#plan = plan;
     this.#signal = signal;
     this.sandbox = new Sandbox(plan.folders.sandbox, plan.projectRoot);
+  }
+
+  /** Those that run now. */
+  get servers(): readonly Server[] {
+    return [...this.#servers];
   }
 
   get #installFolder(): string | undefined {
@@ -117,9 +122,9 @@ export class SandboxedHost implements AsyncDisposable {
       run: (command, extra) =>
         run({ ...program(command, extra), what: "The host's install", timeoutMs: installMs, signal }),
       serve: (command, extra) => {
-        const server = new Owned(program(command, extra));
+        const server = new Server(program(command, extra));
         this.#servers.push(server);
-        return serve(server, "The host's server", startupMs, signal);
+        return server.start("The host's server", startupMs, signal);
       },
     });
     this.#prepared = true;
@@ -133,7 +138,7 @@ export class SandboxedHost implements AsyncDisposable {
     const errors: string[] = [];
     for (const server of this.#servers.splice(0)) {
       try {
-        strays.push(...(await stopServer(server, this.#plan.options.timeouts.cleanupMs, hurry)));
+        strays.push(...(await server.stop(this.#plan.options.timeouts.cleanupMs, hurry)));
       } catch (error) {
         errors.push(messageOf(error));
       }
@@ -143,7 +148,7 @@ export class SandboxedHost implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     try {
-      await Promise.all(this.#servers.splice(0).map((server) => server.end()));
+      await Promise.all(this.#servers.splice(0).map((server) => server.kill()));
     } finally {
       this.#tarballs[Symbol.dispose]();
       this.sandbox[Symbol.dispose]();

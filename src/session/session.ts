@@ -11,20 +11,27 @@ import type { StepRecord } from "../evidence/schema.ts";
 import { fenceOf, lacks, titleOf } from "../hosts/defaults.ts";
 import type { ScriptedModel } from "../model/server.ts";
 import type { Plan } from "../prepare/plan.ts";
+import type { Server } from "../process/serve.ts";
 import { Input } from "../terminal/input.ts";
 import type { Ending } from "../terminal/pty.ts";
-import { type Reading, type Settled, settle } from "../terminal/settle.ts";
+import { type Reading, type Settled, settle, type Wait } from "../terminal/settle.ts";
 import { Terminal } from "../terminal/terminal.ts";
 import { Evidence } from "./evidence.ts";
+import { FrameHistory } from "./frame-history.ts";
 import { startModel } from "./model.ts";
+import { PluginErrors } from "./plugin-errors.ts";
 import { SandboxedHost } from "./sandboxed-host.ts";
 import { awaitReady } from "./startup.ts";
+import { Watchdog } from "./watchdog.ts";
 
 /** One start of the host. A restart makes another. */
 interface Start {
   launch: HostLaunch;
   terminal: Terminal;
   input: Input;
+  servers: readonly Server[];
+  watchdog: Watchdog;
+  strayOutput: ReadonlySet<string> | undefined;
   api?: { client: unknown; session: HostSession };
   framesWhenReady?: Frames;
   exitAwaited: boolean;
@@ -37,7 +44,9 @@ export class Session {
   /** Aborted, with the reason, when the session cannot go on. It ends every wait. */
   readonly stop: Stop;
   readonly evidence: Evidence;
+  readonly frames = new FrameHistory();
   #sandboxed: SandboxedHost;
+  #errors: PluginErrors;
   #model: ScriptedModel | undefined;
   #start: Start | undefined;
   #ending: Promise<void> | undefined;
@@ -48,6 +57,7 @@ export class Session {
     this.stop = stop;
     this.evidence = new Evidence(plan.folders, log);
     this.#sandboxed = new SandboxedHost(plan, stop.signal);
+    this.#errors = new PluginErrors(plan, log, () => this.#sandboxed.plugins);
   }
 
   /** Gives a host that is ready for keys. If there is none to give, it reports why, cleans up, and throws. */
@@ -57,7 +67,13 @@ export class Session {
     const session = new Session(plan, log, stop);
     try {
       await session.#boot();
-    } catch (error) {
+    } catch (thrown) {
+      // A host that the plugin has taken down looks like one that never started.
+      session.#start?.watchdog.look();
+      const error =
+        stop.signal.reason instanceof Failure && stop.signal.reason.kind === "plugin-error"
+          ? stop.signal.reason
+          : thrown;
       log.report(error);
       await session.end();
       throw error;
@@ -94,10 +110,16 @@ export class Session {
     const terminal = new Terminal({ pty: plan.openPty(), viewport, stepMs, clipboard, onFault: this.stop.abort });
     const input = new Input(terminal, { fence, settle, keyboard, escapeMs: host.escapeMs ?? 100, signal }, startupMs);
     const recording = this.evidence.nextRecording(this.clockMs);
-    const start: Start = { launch, terminal, input, exitAwaited: false };
+    const { servers } = sandboxed;
+    const watchdog = new Watchdog({ launch, terminal, servers, errors: this.#errors, stop: this.stop });
+    const strayOutput = plan.plugin && host.drawsInFrames ? terminal.emulator.watchStrayOutput() : undefined;
+    const start: Start = { launch, terminal, input, servers, watchdog, strayOutput, exitAwaited: false };
     this.#start = start;
+    const onLoaded = (installed: string[]) => {
+      this.#errors.installed = installed;
+    };
     await terminal.launch({ ...launch, profile: launch.profile, cwd: paths.workspace, recording }, startupMs, signal);
-    await awaitReady({ plan, sandboxed, launch, terminal, input, log, signal }).catch((error) => {
+    await awaitReady({ plan, sandboxed, launch, terminal, input, log, signal, onLoaded }).catch((error) => {
       // Only in the body is a host that dies or goes deaf a verdict on the plugin.
       if (error instanceof Failure && error.kind === "host") throw new Fault(`${error.message} It was not ready yet.`);
       throw error;
@@ -105,6 +127,7 @@ export class Session {
     input.patienceMs = stepMs;
     if (options.api) start.api = await launch.connect?.();
     start.framesWhenReady = terminal.emulator.watcher.frames;
+    this.frames.add(recording, terminal.emulator);
   }
 
   get current(): Readonly<Start> {
@@ -155,10 +178,24 @@ export class Session {
     this.log.add({ type: "step", step: { kind, text: clip(text, 200), checkpoint, atMs: this.clockMs } });
   }
 
-  settle<R extends Reading>(read: () => R | Promise<R>, timeoutMs: number, holdMs: number): Promise<Settled<R>> {
-    const { terminal, input } = this.current;
+  /** No reading passes behind the back of a plugin's error. */
+  async settle<R extends Reading>(wait: Wait<R>): Promise<Settled<R>> {
+    const { terminal, input, watchdog } = this.current;
+    const { signal } = this.stop;
     const exitAwaited = () => this.current.exitAwaited;
-    return settle({ terminal, input, read, timeoutMs, holdMs, exitAwaited, signal: this.stop.signal });
+    const settled = await settle({ ...wait, terminal, input, exitAwaited, signal });
+    watchdog.look();
+    return signal.aborted ? { ...settled, outcome: "threw", error: signal.reason } : settled;
+  }
+
+  /** A server has no screen that would show it to be stopped. */
+  async assertServersRun(): Promise<void> {
+    const { servers, watchdog } = this.current;
+    if (servers.some(({ state }) => state === "stopped")) throw new Failure("host", "The host's server is stopped.");
+    const accountedFor = () => servers.every(({ state, exit }) => state === "running" || exit);
+    await until(accountedFor, this.timeouts.stepMs, this.stop.signal);
+    watchdog.look();
+    this.stop.signal.throwIfAborted();
   }
 
   /** From then on, a host that is gone fails nothing. */
@@ -176,12 +213,16 @@ export class Session {
     this.log.add({ type: "strays", strays });
     const trouble = [...impolite, ...errors];
     if (trouble.length) throw new Fault(`The host cannot be restarted. ${trouble.join(" ")}`);
+    this.current.watchdog.look();
     await this.#startHost();
   }
 
   async #endHost(hurry: AbortSignal): Promise<Ending> {
     const { cleanupMs } = this.timeouts;
-    const host = await this.#start?.terminal.end(this.plan.host.stopSignal ?? "SIGHUP", cleanupMs, hurry);
+    this.#start?.watchdog[Symbol.dispose]();
+    this.#warnOfStrayOutput();
+    const stopSignal = this.#start?.launch.stopSignal ?? this.plan.host.stopSignal ?? "SIGHUP";
+    const host = await this.#start?.terminal.end(stopSignal, cleanupMs, hurry);
     const servers = await this.#sandboxed.stopServers(hurry);
     return {
       // The terminal gives the same ending again, and a stray is listed once.
@@ -189,6 +230,21 @@ export class Session {
       impolite: host?.impolite ?? [],
       errors: [...(host?.errors ?? []), ...servers.errors],
     };
+  }
+
+  #warnOfStrayOutput(): void {
+    // What a host prints as it dies is a part of that failure.
+    if (this.#start?.terminal.exit?.code) return;
+    const lines = [...(this.#start?.strayOutput ?? [])].map((line) => JSON.stringify(clip(line, 120)));
+    if (lines.length) this.log.warn(`Output bypassed the host's renderer, and spoiled the screen: ${lines.join(", ")}`);
+  }
+
+  #findErrors(): void {
+    try {
+      this.#start?.watchdog.findErrors();
+    } catch (error) {
+      this.log.report(error);
+    }
   }
 
   /** Saves the evidence and ends the host. It never throws: what goes wrong is in the events. */
@@ -202,6 +258,7 @@ export class Session {
     const terminal = this.#start?.terminal;
     this.stop.abort(new Error("The scenario has ended."));
     await terminal?.sync().catch(() => {});
+    this.#findErrors();
     log.add({ type: "host-left", state: terminal?.state ?? null, exit: terminal?.exit ?? null });
     // Ending the host changes the screen and the recording.
     evidence.keepScreen(terminal?.emulator.screen);
@@ -211,13 +268,15 @@ export class Session {
     const { strays, impolite, errors } = await this.#endHost(hurry);
     this.#model?.[Symbol.dispose]();
     log.add({ type: "strays", strays });
+    this.#findErrors();
+    this.#errors.reportUnmatched();
     log.add({ type: "host-ended", impolite, errors });
     await this.#sandboxed.tearDown(log);
     await this.#sandboxed[Symbol.asyncDispose]().catch((error) =>
       log.add({ type: "host-ended", impolite: [], errors: [messageOf(error)] }),
     );
     // A host writes its log late.
-    evidence.saveLogs(this.#start?.launch);
+    evidence.saveLogs(this.#start?.launch, this.#start?.servers.flatMap(({ stderr }) => stderr.trimEnd() || []) ?? []);
     evidence.saveFailure();
   }
 }

@@ -18,6 +18,8 @@ interface Startup extends Loading {
   terminal: Terminal;
   input: Input;
   log: EventLog;
+  /** Gets the folder of each plugin's installed copy. */
+  onLoaded(installed: string[]): void;
 }
 
 function checkInstalled({ plan, sandboxed, log }: Startup, folders: string[]): void {
@@ -52,6 +54,7 @@ export async function awaitReady(startup: Startup): Promise<void> {
       if (load?.state === "failed") throw await loadFailure(startup, load);
       if (load?.state === "active") {
         checkInstalled(startup, load.installed);
+        startup.onLoaded(load.installed);
         loaded = true;
       }
       if (load?.state === "installing" && drawn) deadline = Math.min(now + startupMs, started + installMs + startupMs);

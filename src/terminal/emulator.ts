@@ -6,6 +6,7 @@ import { type ClipboardListener, MessageWatcher } from "./messages.ts";
 import { ModeWatcher } from "./modes.ts";
 import { PatternCounter } from "./pattern-counter.ts";
 import { type Entry, readRecording } from "./recording.ts";
+import { StrayOutput } from "./stray-output.ts";
 
 const SCROLLBACK_LINES = 10_000;
 const FRAME_END = "\x1b[?2026l";
@@ -34,12 +35,15 @@ export class Emulator implements Disposable {
   readonly messages: MessageWatcher;
   /** The recording's time of the last thing that was fed. */
   clockMs = 0;
+  /** How many of the recording's entries were fed. */
+  entries = 0;
   #terminal: Terminal;
   /** What was read since the output last changed. */
   #cache: { screen?: Screen; text?: string } = {};
   /** xterm's own decoder loses a character that is cut after a 0x80 byte. */
   #decoder = new TextDecoder();
   #frameListeners = new Set<(screen: Screen) => void>();
+  #stray: StrayOutput | undefined;
   #counters: PatternCounter[] = [];
 
   constructor(viewport: Viewport, clipboard?: ClipboardListener) {
@@ -51,7 +55,7 @@ export class Emulator implements Disposable {
       windowOptions: { pushTitle: true, popTitle: true },
     });
     this.#terminal.loadAddon(new UnicodeGraphemesAddon());
-    this.watcher = new ModeWatcher(this.#terminal.parser, () => this.#emitFrame());
+    this.watcher = new ModeWatcher(this.#terminal.parser, (mark) => this.#onMark(mark));
     this.messages = new MessageWatcher(this.#terminal, clipboard);
   }
 
@@ -59,6 +63,30 @@ export class Emulator implements Disposable {
   onFrame(listener: (screen: Screen) => void): Disposable {
     this.#frameListeners.add(listener);
     return { [Symbol.dispose]: () => void this.#frameListeners.delete(listener) };
+  }
+
+  /** From now on, collects the lines that are changed outside DEC 2026 marks. */
+  watchStrayOutput(): ReadonlySet<string> {
+    this.#stray ??= new StrayOutput();
+    return this.#stray.lines;
+  }
+
+  #rows = (): string[] => {
+    const buffer = this.#terminal.buffer.active;
+    const rowAt = (_: unknown, row: number) =>
+      buffer
+        .getLine(buffer.baseY + row)
+        ?.translateToString()
+        .trimEnd() ?? "";
+    return Array.from({ length: this.#terminal.rows }, rowAt);
+  };
+
+  #onMark(mark: "begin" | "end"): void {
+    if (mark === "begin") this.#stray?.look(this.#rows, this.watcher.modes);
+    else {
+      this.#stray?.frameEnded(this.#rows(), this.watcher.modes);
+      this.#emitFrame();
+    }
   }
 
   #emitFrame(): void {
@@ -80,7 +108,10 @@ export class Emulator implements Disposable {
       this.#terminal.write(text, () => {
         this.#cache = {};
         for (const counter of this.#counters) counter.add(text);
-        if (!this.watcher.frameOpen && !text.endsWith(FRAME_END)) this.#emitFrame();
+        if (!this.watcher.frameOpen && !text.endsWith(FRAME_END)) {
+          this.#stray?.look(this.#rows, this.watcher.modes);
+          this.#emitFrame();
+        }
         done();
       }),
     );
@@ -94,12 +125,14 @@ export class Emulator implements Disposable {
       else if (entry.type === "header" || entry.type === "resize") {
         await parsed;
         this.#terminal.resize(entry.cols, entry.rows);
+        this.#stray?.forget();
         this.#cache = {};
       }
       if ("at_ms" in entry) clockMs = Math.max(clockMs, entry.at_ms);
     }
     await parsed;
     this.clockMs = clockMs;
+    this.entries += entries.length;
   }
 
   /** The same object until the output changes. */
@@ -152,15 +185,28 @@ export class Emulator implements Disposable {
   }
 }
 
-/** The screen at the end of a recording whose session is gone. */
-export async function lastScreen(recording: string): Promise<Screen> {
-  using emulator = new Emulator({ cols: 80, rows: 24 });
+async function feedAll(emulator: Emulator, entries: Iterable<Entry>): Promise<void> {
   let batch: Entry[] = [];
-  for (const entry of readRecording(recording)) {
+  for (const entry of entries) {
     if (batch.push(entry) < 500) continue;
     await emulator.feed(batch);
     batch = [];
   }
   await emulator.feed(batch);
+}
+
+/** The screen at the end of a recording whose session is gone. */
+export async function lastScreen(recording: string): Promise<Screen> {
+  using emulator = new Emulator({ cols: 80, rows: 24 });
+  await feedAll(emulator, readRecording(recording));
   return emulator.screen;
+}
+
+/** Tells of the screen after so many entries of a recording, and of each completed frame from there on. */
+export async function replayFrames(recording: string, from: number, listener: (screen: Screen) => void): Promise<void> {
+  using emulator = new Emulator({ cols: 80, rows: 24 });
+  await feedAll(emulator, readRecording(recording).take(from));
+  if (!emulator.watcher.frameOpen) listener(emulator.screen);
+  emulator.onFrame(listener);
+  await feedAll(emulator, readRecording(recording).drop(from));
 }

@@ -42,10 +42,10 @@ export class ModeWatcher {
   #modes: Modes = { ...FRESH_MODES };
   /** The kitty protocol keeps a stack for each screen. */
   #stacks = { main: [0], alternate: [0] };
-  #frameEnded: () => void;
+  #onMark: (mark: "begin" | "end") => void;
 
-  constructor(parser: IParser, frameEnded: () => void) {
-    this.#frameEnded = frameEnded;
+  constructor(parser: IParser, onMark: (mark: "begin" | "end") => void) {
+    this.#onMark = onMark;
     const on = (id: Parameters<IParser["registerCsiHandler"]>[0], handle: (params: number[]) => void) =>
       parser.registerCsiHandler(id, (params) => {
         handle(params.flat());
@@ -88,12 +88,11 @@ export class ModeWatcher {
     const modes = this.#modes;
     const [mouse, encoding] = [MOUSE[mode], ENCODINGS[mode]];
     if (mode === SYNCHRONIZED_OUTPUT) {
-      const ends = this.frameOpen && !on;
-      if (on === this.frameOpen) this.#frames.unbalanced++;
+      const balanced = on !== this.frameOpen;
       this.frameOpen = on;
-      if (!ends) return;
-      this.#frames.count++;
-      this.#frameEnded();
+      if (!balanced) this.#frames.unbalanced++;
+      else if (!on) this.#frames.count++;
+      if (balanced) this.#onMark(on ? "begin" : "end");
     } else if (mouse) modes.mouse = on ? mouse : "off";
     else if (encoding) {
       if (on || modes.mouseEncoding === encoding) modes.mouseEncoding = on ? encoding : "default";

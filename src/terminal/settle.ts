@@ -1,3 +1,4 @@
+import type { Screen } from "../../types/screen.js";
 import { sleep } from "../base/time.ts";
 import type { Input } from "./input.ts";
 import type { Terminal } from "./terminal.ts";
@@ -11,15 +12,24 @@ export interface Reading {
   pass: boolean;
   /** The asserted part, where it can change and still pass. A change starts the window again. */
   part?: string;
+  /** The frame that was read, when that is not the present screen. */
+  screen?: Screen;
 }
 
-export interface SettleOptions<R extends Reading> {
-  terminal: Terminal;
-  input: Input;
+export interface Wait<R extends Reading> {
   read(): R | Promise<R>;
+  /** Reads a completed frame at once, where that can be done. A hold then misses nothing between its readings. */
+  readFrame?(screen: Screen): R | undefined;
   timeoutMs: number;
   /** How long it must stay true, even behind a fence. */
   holdMs: number;
+  /** It has passed before, so the first frame that fails ends the wait. */
+  again?: boolean;
+}
+
+export interface SettleOptions<R extends Reading> extends Wait<R> {
+  terminal: Terminal;
+  input: Input;
   /** The scenario awaited the host's exit. */
   exitAwaited(): boolean;
   signal: AbortSignal;
@@ -29,47 +39,98 @@ export type Settled<R> =
   | { outcome: "passed" | "mismatch" | "unsettled" | "open-frame"; reading: R }
   | { outcome: "threw"; reading: R; error: unknown };
 
+/** Since when the readings and the frames between them have all passed, and been the same. */
+class Hold<R extends Reading> implements Disposable {
+  steady: { since: number; part: string | undefined; inTime: boolean } | undefined;
+  /** The latest frame that broke it. */
+  brokenBy: R | undefined;
+  #options: SettleOptions<R>;
+  #frames: Disposable | undefined;
+  #thrown: { error: unknown } | undefined;
+
+  constructor(options: SettleOptions<R>) {
+    this.#options = options;
+    if (options.again) this.#watchFrames();
+  }
+
+  #watchFrames(): void {
+    const { terminal, readFrame } = this.#options;
+    if (!readFrame) return;
+    this.#frames ??= terminal.emulator.onFrame((screen) => {
+      try {
+        this.#addFrame(readFrame(screen), screen);
+      } catch (error) {
+        // It must not pass through the emulator's parser.
+        this.#thrown = { error };
+      }
+    });
+  }
+
+  #addFrame(reading: R | undefined, screen: Screen): void {
+    if (!reading) return;
+    const holds = this.steady || (this.#options.again && !this.brokenBy);
+    if (!reading.pass && holds) this.brokenBy = { screen, ...reading };
+    if (!reading.pass || reading.part !== this.steady?.part) this.steady = undefined;
+  }
+
+  add(reading: R, inTime: boolean): void {
+    if (this.#thrown) throw this.#thrown.error;
+    if (!reading.pass) this.steady = undefined;
+    else if (!this.steady || this.steady.part !== reading.part) {
+      const mayStart = inTime && !(this.#options.again && this.brokenBy);
+      this.steady = { since: performance.now(), part: reading.part, inTime: mayStart };
+      this.#watchFrames();
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#frames?.[Symbol.dispose]();
+  }
+}
+
 /** Reads until the reading passes on a settled screen, or the deadline comes. */
 export async function settle<R extends Reading>(options: SettleOptions<R>): Promise<Settled<R>> {
   const { terminal, input, read, holdMs, exitAwaited, signal } = options;
   const torn = () => terminal.emulator.watcher.frameOpen && !exitAwaited();
+  const assertAlive = () => (exitAwaited() ? undefined : terminal.assertAlive());
+  using hold = new Hold(options);
   let reading: R | undefined;
-  let steady: { since: number; part: string | undefined; inTime: boolean } | undefined;
   try {
     const deadline = performance.now() + options.timeoutMs;
     let fenced = await input.settle();
     for (let lastWhole = performance.now(); ; await sleep(POLL_MS, signal)) {
       const now = performance.now();
       await terminal.sync();
-      if (terminal.exit && !exitAwaited()) await terminal.assertAlive();
+      if (terminal.exit) await assertAlive();
       if (torn()) {
         fenced = false;
         if (now < deadline || now - lastWhole < OPEN_FRAME_MS) continue;
-        await terminal.assertAlive();
+        await assertAlive();
         return { outcome: "open-frame", reading: await read() };
       }
       // The first reading always counts, and what became true in time may finish its window.
       const inTime = !reading || now <= deadline;
       lastWhole = now;
       reading = await read();
-      if (!reading.pass) steady = undefined;
-      else if (!steady || steady.part !== reading.part)
-        steady = { since: performance.now(), part: reading.part, inTime };
+      hold.add(reading, inTime);
+      const { steady } = hold;
       const neededMs = Math.max(holdMs, input.fenced ? 0 : WINDOW_MS);
-      const steadyEnough = steady && (!neededMs || now - steady.since >= neededMs);
-      if (steadyEnough && input.fenced && !fenced && steady?.inTime) {
+      const held = steady?.inTime && (!neededMs || now - steady.since >= neededMs);
+      if (held && input.fenced && !fenced) {
         // It became true after the last fence: read it once more, behind a new one.
         fenced = await input.settle();
         continue;
       }
-      if (steadyEnough && steady?.inTime) {
-        if (!exitAwaited()) await terminal.assertAlive();
+      if (held) {
+        await assertAlive();
         return { outcome: "passed", reading };
       }
       fenced = false;
       if (now > deadline && !steady?.inTime) {
-        if (!exitAwaited()) await terminal.assertAlive();
-        return { outcome: reading.pass ? "unsettled" : "mismatch", reading };
+        await assertAlive();
+        return reading.pass
+          ? { outcome: "unsettled", reading: hold.brokenBy ?? reading }
+          : { outcome: "mismatch", reading };
       }
     }
   } catch (error) {

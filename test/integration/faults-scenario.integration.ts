@@ -126,7 +126,7 @@ describe("the scenario", () => {
         await expect(app.prompt, "a\nb").toHaveLines([""]);
       }),
       2,
-      /checkpoint name "a\\nb" must be one line/,
+      /cannot take "a\\nb". name: must be one line/,
     ],
     [
       "expects a trailing space",

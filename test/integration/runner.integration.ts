@@ -159,7 +159,9 @@ test.concurrent("a config and a scenario file may be CommonJS", async () => {
           plugin: { tarball: "../shout.tgz" },
           hosts: { v1: "opencode@${VERSION}" },
           scenarios: ".",
+          setup() {},
         });`,
+      "cjs/b.e2e.ts": moduleOf(({ scenario, typesAbc }) => scenario("imported", typesAbc)),
       "cjs/a.e2e.cjs": `const { expect, scenario } = require("tuiproof");
         scenario("required", async (app) => {
           await app.type("a");
@@ -167,5 +169,5 @@ test.concurrent("a config and a scenario file may be CommonJS", async () => {
         });`,
     },
   });
-  (await project.run(["run"], { cwd: join(project.root, "cjs") })).exits(0, "✓ v1 required");
+  (await project.run(["run"], { cwd: join(project.root, "cjs") })).exits(0, "✓ v1 required", "✓ v1 imported");
 });

@@ -3,6 +3,7 @@ import { appendFileSync } from "node:fs";
 import { Stop } from "../../src/base/stop.ts";
 import { EventLog } from "../../src/evidence/event-log.ts";
 import { folderOf } from "../../src/evidence/files.ts";
+import { foldScenario } from "../../src/evidence/fold.ts";
 import { buildPlan, foldersUnder } from "../../src/prepare/plan.ts";
 import { launchPlan } from "../../src/scenario/launch.ts";
 import { runScenario } from "../../src/scenario/run.ts";
@@ -111,7 +112,7 @@ export async function play(body, { hooks, name = "one", knownBug, updateSnapshot
     ["beforeBoot", "beforeEach", "afterEach", "afterEnd"].map((when) => [when, given(when)]),
   );
   await runScenario({ plan, log, stop: new Stop(), body, hooks: all, updateSnapshots });
-  return { ...log.record, evidence: plan.folders.evidence };
+  return { ...foldScenario(log.identity, [...log.events, { type: "ended" }]), evidence: plan.folders.evidence };
 }
 
 export const launchPlayed = (setup) => launchPlan(playedPlan(setup), false, () => {});

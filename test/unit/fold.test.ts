@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { EventReader } from "../../src/evidence/event-log.ts";
+import { LineReader } from "../../src/base/line-reader.ts";
 import { foldScenario } from "../../src/evidence/fold.ts";
 import { Receipt } from "../../src/evidence/schema.ts";
 import { receiptOf } from "../../src/runner/receipt.ts";
@@ -115,10 +115,10 @@ test("a stored scenario's folder cannot lead out of the run", () => {
 test("events are read whole, wherever the file is cut", () => {
   const path = join(temporary(), "events");
   const events = [{ type: "warning", message: "é😀" }, ENDED];
-  using reader = new EventReader(path);
+  const reader = new LineReader(path);
   const read = [...Buffer.from(events.map((event) => `${JSON.stringify(event)}\n`).join(""))].flatMap((byte) => {
     appendFileSync(path, Buffer.of(byte));
-    return reader.next();
+    return reader.next().map((line) => JSON.parse(line));
   });
   expect(read).toEqual(events);
 });

@@ -91,5 +91,8 @@ test.concurrent("toMatchSnapshot fails on another screen and on no file, and pla
   check(records.map(({ status }) => status)).toEqual(["passed", "failed", "failed", "passed"]);
   const [, written] = /Wrote the snapshot (.*)\.$/.exec(records[3].warnings[0]);
   check(written.slice(file.length)).toMatch(/^\.snapshots\/x-y-\w{8}\.a-b-\w{8}\.played\.txt$/);
+  const buggy = { knownBug: { failsAt: "typed" }, updateSnapshots: true };
+  const known = [await play(types("a", "typed"), buggy), await play(types("a", "typed"), { ...buggy, name: "new" })];
+  check(known.map(({ status }) => status)).toEqual(["known-bug", "failed"]);
   check(readFileSync(written, "utf8")).toBe("ab\n");
 });

@@ -103,9 +103,19 @@ describe("hooks", () => {
     check(error.message).toContain("did not hold");
   });
 
-  test.concurrent("a checkpoint in beforeEach is none of the scenario's own", async () => {
-    const { status, error } = await play(() => {}, { hooks: { beforeEach: [types("a")] } });
+  test.concurrent.each(["beforeEach", "afterEach"])("a checkpoint in %s is none of the body's", async (when) => {
+    const { status, error } = await play(() => {}, { hooks: { [when]: [types("a")] } });
     check([status, error.message]).toEqual(["error", "The scenario has no checkpoint, so it proves nothing."]);
+  });
+
+  test.concurrent("a known bug is one of the body, and of nothing else", async () => {
+    const knownBug = { failsAt: "typed" };
+    const records = await Promise.all([
+      play(types("a", "b"), { knownBug, hooks: { beforeEach: [() => {}] } }),
+      play(types("a"), { knownBug, hooks: { beforeEach: [types("a", "b")] } }),
+      play((app) => types("a", "b")(app).catch(throws("another")), { knownBug }),
+    ]);
+    check(records.map(({ status }) => status)).toEqual(["known-bug", "failed", "failed"]);
   });
 });
 

@@ -24,6 +24,7 @@ const host: Host = {
     request: (focused) => (focused ? "\x1b[O\x1b[I" : "\x1b[O\x1b[I\x1b[O"),
     answer: KEYBOARD_PUSH,
   },
+  drawsInFrames: true,
   pastePlaceholder: /\[Pasted ~\d+ lines?\]/,
   commandPattern: /^\//,
   palette: { open: "<C-p>", selected: selectedCommand },

@@ -2,7 +2,9 @@ import { join } from "node:path";
 import type { SandboxPaths } from "../../../types/host.js";
 import { readLog } from "../../base/files.ts";
 
-export const hostLog = (sandbox: SandboxPaths) => readLog(join(sandbox.data, "opencode/log/opencode.log"));
+export const logPath = (sandbox: SandboxPaths) => join(sandbox.data, "opencode/log/opencode.log");
+
+export const hostLog = (sandbox: SandboxPaths) => readLog(logPath(sandbox));
 
 /** The fields of a `key=value key="quoted value"` line. */
 export function parseLogLine(line: string): Record<string, string> {

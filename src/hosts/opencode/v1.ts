@@ -4,6 +4,7 @@ import type { HostContext, HostLaunch, LoadState } from "../../../types/host.js"
 import { readJson, readLog, writeJson } from "../../base/files.ts";
 import { basicAuth, configPath, ENV, installFolder, serverPlugins, specOf, writeConfig } from "./common.ts";
 import { errorLines, hostLog } from "./log.ts";
+import { pluginErrors } from "./plugin-errors.ts";
 import { placeProbe } from "./probe.ts";
 import { readiness } from "./readiness.ts";
 
@@ -40,7 +41,7 @@ export function prepareV1(context: HostContext): HostLaunch {
   const consoleLog = placeProbe("console-log", sandbox.root);
   const state = placeProbe("load-state", sandbox.root);
   const entry = (plugin: HostContext["plugins"][number]) => [specOf(plugin), plugin.options];
-  const probe = ({ folder, file }: typeof state) => [join(folder, "tui.js"), { file }];
+  const probe = ({ folder, options }: typeof state) => [join(folder, "tui.js"), options];
   writeConfig(context, { plugin: serverPlugins(context).map(entry) }, "tui", {
     plugin: [probe(consoleLog), ...plugins.map(entry), probe(state)],
   });
@@ -62,6 +63,7 @@ export function prepareV1(context: HostContext): HostLaunch {
     },
     ready: readiness({ connectDialog: !context.modelUrl }),
     errors: () => errorLines(hostLog(sandbox)),
+    pluginErrors: pluginErrors(context, consoleLog.options.errors),
     pluginLog: () => readLog(consoleLog.file),
     connect: async () => (await import("./api-v1.ts")).connect(`http://127.0.0.1:${port}`, basicAuth(password)),
   };

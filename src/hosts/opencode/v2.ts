@@ -3,6 +3,7 @@ import type { HostContext, HostLaunch, LoadState } from "../../../types/host.js"
 import { readLog } from "../../base/files.ts";
 import { basicAuth, ENV, serverPlugins, specOf, writeConfig } from "./common.ts";
 import { errorLines, hostLog, parseLogLine } from "./log.ts";
+import { pluginErrors } from "./plugin-errors.ts";
 import { placeProbe } from "./probe.ts";
 import { readiness } from "./readiness.ts";
 
@@ -49,7 +50,7 @@ export async function prepareV2(context: HostContext): Promise<HostLaunch> {
   const entry = (plugin: HostContext["plugins"][number]) => ({ package: specOf(plugin), options: plugin.options });
   writeConfig(context, { plugins: [...LOCAL_DISCOVERY, ...serverPlugins(context).map(entry)] }, "cli", {
     animations: false,
-    plugins: [{ package: consoleLog.folder, options: { file: consoleLog.file } }, ...plugins.map(entry)],
+    plugins: [{ package: consoleLog.folder, options: consoleLog.options }, ...plugins.map(entry)],
   });
   const password = crypto.randomUUID();
   const env = { ...ENV, OPENCODE_LOG_LEVEL: "DEBUG", ...(context.api && { OPENCODE_PASSWORD: password }) };
@@ -66,6 +67,7 @@ export async function prepareV2(context: HostContext): Promise<HostLaunch> {
     load: () => loadState(wanted, hostLog(sandbox).slice(earlier)),
     ready: readiness({ connectDialog: false }),
     errors: () => errorLines(hostLog(sandbox)),
+    pluginErrors: pluginErrors(context, consoleLog.options.errors),
     pluginLog: () => readLog(consoleLog.file),
     connect: async () => (await import("./api-v2.ts")).connect(url ?? "", basicAuth(password)),
   };

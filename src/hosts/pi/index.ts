@@ -31,6 +31,7 @@ const host: Host = {
   parseVersion: (output) => /^(\d+\.\d+\.\d+\S*)\s*$/m.exec(output)?.[1],
   prepare,
   parts: { prompt, transcript, footer },
+  drawsInFrames: true,
   stopSignal: "SIGTERM",
   pastePlaceholder: /\[paste #\d+[^\]]*\]/,
   commandPattern: /^\//,

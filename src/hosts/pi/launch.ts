@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { HostContext, HostLaunch, LoadState, SandboxPaths } from "../../../types/host.js";
 import { Fault } from "../../base/errors.ts";
 import { authorSettings, writeSettings } from "../settings.ts";
+import { watched } from "./plugin-errors.ts";
 import { modelName, prompt } from "./screen.ts";
 
 const LIST_MS = 5000;
@@ -11,8 +12,7 @@ export const installFolder = (sandbox: SandboxPaths) => join(sandbox.workspace, 
 
 /** pi names each loaded extension under a heading, and exits when one throws. It skips a missing one in silence. */
 export function loadState(names: string[], output: string, folder: string): LoadState {
-  const [, path = "", error] =
-    /(?:Failed to load extension|Extension) "([^"]+)"(?::| error:) ([\s\S]*?)(?:\n\s*\n|$)/.exec(output) ?? [];
+  const [, path = "", error] = /Failed to load extension "([^"]+)": ([\s\S]*?)(?:\n\s*\n|$)/.exec(output) ?? [];
   if (error) {
     const plugin = names.findIndex((name) => path.includes(`/node_modules/${name}/`));
     return { state: "failed", plugin: plugin < 0 ? names.length - 1 : plugin, error: `${path}: ${error.trim()}` };
@@ -58,7 +58,7 @@ export async function prepare(context: HostContext): Promise<HostLaunch> {
   if (names.length) writeSettings(project, { packages: failed ? [] : names.map((name) => `npm:${name}`) }, true);
   let missedAt: number | undefined;
   return {
-    command: [context.binary],
+    ...watched(context),
     env,
     // Under this profile the driver does not answer pi's query for the kitty protocol.
     profile: context.keyboard === "legacy" ? "opentui" : undefined,

@@ -1,62 +1,74 @@
-import type { CheckpointOptions, ValueMatchers } from "../../../types/expect.js";
+import type { CheckpointOptions } from "../../../types/expect.js";
 import { Fault, messageOf } from "../../base/errors.ts";
 import { within } from "../../base/time.ts";
 import { bunExpect } from "../bun-expect.ts";
-import { type Observation, recordable, type Subject } from "../check.ts";
+import { type Check, type Observation, recordable, type Subject } from "../check.ts";
 import type { Context } from "../context.ts";
+import { ScreenLocator } from "../locator.ts";
+import { type Call, matchersOf } from "./matchers.ts";
+import { checkValueCall, type ValueMatchers, valueMatcherNames } from "./value.ts";
 
-type Matchers = Record<string, ((...args: unknown[]) => void) | undefined>;
+/** Such a value would satisfy nearly every `.not`. */
+function refuseUnread(value: unknown, matcher: string): void {
+  if (value instanceof ScreenLocator)
+    throw new Fault(`expect.poll got ${value.description} itself. Poll its lines(), or give it to expect().`);
+  if (typeof value === "function" && !/Throw|Function|TypeOf|InstanceOf|Call|Return/.test(matcher))
+    throw new Fault("expect.poll got a function as its value. Call it.");
+}
 
-export function pollMatchers(
-  context: Context,
-  subject: Subject,
+function build(
+  { session }: Context,
   get: () => unknown,
   options: CheckpointOptions,
-  negated = false,
-): ValueMatchers<Promise<void>> {
-  const { session, checkpoints } = context;
+  call: Call,
+): Omit<Check, "matcher"> {
+  const { matcher, given, negated } = call;
+  checkValueCall(matcher, given);
   const timeoutMs = Math.max(options.timeoutMs ?? 0, session.timeouts.stepMs);
-  const apply = (matcher: string, args: unknown[]) => async (): Promise<Observation> => {
-    let value: unknown;
-    try {
-      value = await within(
-        timeoutMs,
-        Promise.try(get),
-        () => new Error(`no value within ${timeoutMs} ms`),
-        session.stop.signal,
-      );
-    } catch (error) {
-      if (error instanceof Fault) throw error;
-      // Like an absent locator, no value fails every matcher.
-      return { pass: false, received: null, note: `Reading it threw: ${messageOf(error)}` };
-    }
+  const late = () => new Error(`no value within ${timeoutMs} ms`);
+  let isAsync = false;
+
+  const judge = (value: unknown): Observation => {
+    refuseUnread(value, matcher);
     const received = recordable(value);
     try {
       const expectation = bunExpect(value);
-      ((negated ? expectation.not : expectation) as unknown as Matchers)[matcher]?.(...args);
+      ((negated ? expectation.not : expectation) as unknown as ValueMatchers)[matcher]?.(...given);
       return { pass: true, received };
     } catch {
       return { pass: false, received };
     }
   };
-  return new Proxy({} as ValueMatchers<Promise<void>>, {
-    get(_, matcher) {
-      if (matcher === "not") return pollMatchers(context, subject, get, options, !negated);
-      if (typeof matcher !== "string" || matcher === "then") return undefined;
-      return (...args: unknown[]) =>
-        checkpoints.add(subject, () => {
-          if (!matcher.startsWith("to") || /Snapshot/.test(matcher) || !(matcher in bunExpect(0)))
-            throw new Fault(`expect.poll has no matcher ${matcher}.`);
-          const expected = args.length > 1 ? args : args[0];
-          return {
-            matcher: negated ? `not.${matcher}` : matcher,
-            expected,
-            options,
-            pure: false,
-            needsWindow: negated,
-            read: apply(matcher, args),
-          };
-        });
+  /** Like an absent locator, no value fails every matcher. */
+  const unread = (error: unknown): Observation => {
+    if (error instanceof Fault) throw error;
+    return { pass: false, received: null, note: `Reading it threw: ${messageOf(error)}` };
+  };
+  const getNoting = () => {
+    const value = get();
+    isAsync ||= value instanceof Promise;
+    return value;
+  };
+  return {
+    expected: given.length > 1 ? given : given[0],
+    options,
+    pure: false,
+    needsWindow: negated,
+    read: () => within(timeoutMs, Promise.try(getNoting), late, session.stop.signal).then(judge, unread),
+    // While a frame is told of, it is the present screen.
+    readFrame() {
+      if (isAsync) return undefined;
+      try {
+        return judge(get());
+      } catch (error) {
+        return unread(error);
+      }
     },
-  });
+  };
 }
+
+export const pollMatchers = (context: Context, subject: Subject, get: () => unknown, options: CheckpointOptions) =>
+  matchersOf(context, subject, {
+    names: valueMatcherNames().filter((name) => !name.includes("Snapshot")),
+    build: (call) => build(context, get, options, call),
+  });

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { SnapshotOptions } from "../../../types/expect.js";
 import type { Area, Cell, Screen, Style } from "../../../types/screen.js";
 import { Fault } from "../../base/errors.ts";
-import { readText, writeAtomic } from "../../base/files.ts";
+import { readText, sha256, writeAtomic } from "../../base/files.ts";
 import { fileNameOf } from "../../base/names.ts";
 import { cellsOf, findText, rowText, styleRuns } from "../../terminal/area.ts";
 import type { Check, Observation, Subject } from "../check.ts";
@@ -50,36 +50,64 @@ export function renderSnapshot(screen: Screen, area: Area, { mask = [], styles }
   return snapshotLines([...rows.map(rowText), ...(styles ? [STYLES_HEADING, ...legend] : [])].join("\n"));
 }
 
-type OnOne = (judge: (screen: Screen, area: Area) => Observation) => Check["read"];
+type OnOne = (judge: (screen: Screen, area: Area) => Observation) => (screen: Screen) => Observation;
+
+const givenHere = new Map<string, string>();
+
+/** The first screen that was given for a snapshot: in this process or, by way of a shared folder, in this run. */
+function firstGiven(path: string, text: string, shared: string | undefined): string {
+  if (!shared) {
+    if (!givenHere.has(path)) givenHere.set(path, text);
+    return givenHere.get(path) ?? text;
+  }
+  const claim = join(shared, sha256(path));
+  mkdirSync(shared, { recursive: true });
+  if (!existsSync(claim)) writeAtomic(claim, text);
+  return readText(claim);
+}
 
 export function snapshotCheck(
-  { session, updateSnapshots }: Context,
+  { session, updateSnapshots: asked }: Context,
   { name, source }: Subject & { name: string },
   options: SnapshotOptions,
   onOne: OnOne,
-): Check {
+): Omit<Check, "matcher"> {
   if (!source) throw new Fault("toMatchSnapshot cannot tell which file calls it.");
   const { plan, log } = session;
+  // The screen of a known bug is the wrong one.
+  const updateSnapshots = asked && log.identity.knownBug?.failsAt !== name;
   const path = join(`${source.file}.snapshots`, `${log.identity.folder}.${fileNameOf(name)}.${plan.info.name}.txt`);
   const saved = existsSync(path) ? snapshotLines(readText(path)) : null;
   const note = saved
     ? `If that is right, --update-snapshots rewrites ${path}.`
     : `${path} is missing. Write it with --update-snapshots.`;
+  /** Until it has been updated, any screen will do. */
+  let wanted = updateSnapshots ? undefined : saved;
+  const read = onOne((screen, area) => {
+    const received = renderSnapshot(screen, area, options);
+    return {
+      pass: wanted === undefined || Bun.deepEquals(received, wanted),
+      received,
+      part: received.join("\n"),
+      note,
+    };
+  });
   return {
-    matcher: "toMatchSnapshot",
     expected: saved,
     pure: !updateSnapshots,
     needsWindow: updateSnapshots,
     options: saved || updateSnapshots ? options : { timeoutMs: 0 },
-    read: onOne((screen, area) => {
-      const received = renderSnapshot(screen, area, options);
-      return { pass: updateSnapshots || Bun.deepEquals(received, saved), received, part: received.join("\n"), note };
-    }),
+    read,
+    readFrame: read,
     passed({ part, received }) {
-      if (Bun.deepEquals(received, saved)) return;
+      if (!updateSnapshots) return;
+      wanted = received as string[];
+      if (firstGiven(path, `${part}`, plan.folders.snapshots) !== part)
+        throw new Fault(`The snapshot ${path} is given two different screens. Give each a name of its own.`);
+      if (Bun.deepEquals(wanted, saved)) return;
       mkdirSync(dirname(path), { recursive: true });
       writeAtomic(path, `${part}\n`);
-      log.warn(`Wrote the snapshot ${path}.`);
+      log.add({ type: "notice", message: `Wrote the snapshot ${path}.` });
     },
   };
 }

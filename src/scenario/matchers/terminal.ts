@@ -1,10 +1,13 @@
-import type { CheckpointOptions, TerminalMatchers } from "../../../types/expect.js";
+import type { CheckpointOptions } from "../../../types/expect.js";
 import type { Host } from "../../../types/host.js";
-import type { Modes } from "../../../types/screen.js";
+import type { Frames, Modes } from "../../../types/screen.js";
 import { Fault } from "../../base/errors.ts";
 import { FRESH_MODES } from "../../terminal/modes.ts";
+import { TERMINAL_MATCHERS } from "../arguments.ts";
 import type { Observation, Subject } from "../check.ts";
 import type { Context } from "../context.ts";
+import { checkCall } from "../guard.ts";
+import { matchersOf } from "./matchers.ts";
 
 /** What differs from a fresh terminal, less what the bare host leaves. */
 export function leftBehind(modes: Modes, title: string, leaves: Host["leaves"] = {}): Record<string, unknown> {
@@ -16,33 +19,32 @@ export function leftBehind(modes: Modes, title: string, leaves: Host["leaves"] =
   return { ...Object.fromEntries(changed), ...(title && !leaves.title?.test(title) && { title }) };
 }
 
-export function terminalMatchers(context: Context, subject: Subject, negated = false): TerminalMatchers {
-  const { session, checkpoints } = context;
-  const define = (matcher: string, expected: unknown, options: CheckpointOptions, reader: () => () => unknown) =>
-    checkpoints.add(subject, () => {
-      const current = reader();
+function readerOf({ session }: Context, matcher: string, since: Frames | undefined) {
+  const { watcher, messages } = session.terminal.emulator;
+  if (matcher === "toBeRestored") {
+    if (!session.current.exitAwaited)
+      throw new Fault("toBeRestored is for after the host's exit. Await app.waitForExit() first.");
+    return { expected: {}, current: () => leftBehind(watcher.modes, messages.title, session.plan.host.leaves) };
+  }
+  const current = () => {
+    const from = since ?? session.current.framesWhenReady;
+    const { fullClears, unbalanced } = session.terminal.emulator.watcher.frames;
+    return { fullClears: fullClears - (from?.fullClears ?? 0), unbalanced: unbalanced - (from?.unbalanced ?? 0) };
+  };
+  return { expected: { fullClears: 0, unbalanced: 0 }, current };
+}
+
+export const terminalMatchers = (context: Context, subject: Subject) =>
+  matchersOf(context, subject, {
+    names: Object.keys(TERMINAL_MATCHERS),
+    build({ matcher, given, negated }) {
+      const checked = checkCall(matcher, TERMINAL_MATCHERS[matcher] ?? {}, given);
+      const [options = {}] = checked as [(CheckpointOptions & { since?: Frames })?];
+      const { expected, current } = readerOf(context, matcher, options.since);
       const read = (): Observation => {
         const received = current();
         return { pass: Bun.deepEquals(received, expected) !== negated, received };
       };
-      return { matcher: negated ? `not.${matcher}` : matcher, expected, options, pure: false, needsWindow: true, read };
-    });
-  return {
-    get not() {
-      return terminalMatchers(context, subject, !negated);
+      return { expected, options, pure: false, needsWindow: true, read };
     },
-    toBeRestored: (options = {}) =>
-      define("toBeRestored", {}, options, () => {
-        if (!session.current.exitAwaited)
-          throw new Fault("toBeRestored is for after the host's exit. Await app.waitForExit() first.");
-        const { watcher, messages } = session.terminal.emulator;
-        return () => leftBehind(watcher.modes, messages.title, session.plan.host.leaves);
-      }),
-    toNotFlicker: (options = {}) =>
-      define("toNotFlicker", { fullClears: 0, unbalanced: 0 }, options, () => () => {
-        const since = options.since ?? session.current.framesWhenReady;
-        const { fullClears, unbalanced } = session.terminal.emulator.watcher.frames;
-        return { fullClears: fullClears - (since?.fullClears ?? 0), unbalanced: unbalanced - (since?.unbalanced ?? 0) };
-      }),
-  };
-}
+  });

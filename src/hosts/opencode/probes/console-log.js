@@ -1,29 +1,76 @@
-// Listed first. The host keeps what plugins log in memory alone; this copies it to a file.
+// Listed first. The host keeps what plugins log, and what they throw, in memory alone; this copies both to files.
+import plainConsole from "node:console";
 import { appendFileSync } from "node:fs";
 import { formatWithOptions } from "node:util";
+import { noteErrors } from "../../error-notes.js";
 
-/** @typedef {{ console: { getCachedLogs(): string } }} Renderer */
+/** @typedef {{ console: { getCachedLogs(): string }, isDestroyed?: boolean, handleError?(error: unknown): void }} Renderer */
+/** @typedef {{ file: string, errors: string, sandbox: string }} Options */
 
-/** @param {Renderer} renderer @param {string} file */
-function copy(renderer, file) {
+/** How the host begins a line about a plugin's throw, whatever was thrown. */
+const CAUGHT = /^(\[[\w-]+\] )?\[(Keymap|KeyHandler|tui\.plugin|tui\.slot)\] /;
+const WATCHING = Symbol.for("tuiproof.console-log");
+
+/** A plugin's own talk is told from the host's by the frame just outside this file. */
+function hostIsCaller() {
+  const frames = new Error().stack?.split("\n").slice(1) ?? [];
+  return !!frames.find((frame) => !frame.includes(import.meta.dirname))?.includes("/$bunfs/");
+}
+
+/** @param {Renderer} renderer @param {Options} options */
+function watch(renderer, { file, errors, sandbox }) {
+  // v2 may set a plugin up a second time.
+  if (Reflect.has(globalThis, WATCHING)) return;
+  Reflect.set(globalThis, WATCHING, true);
   const earlier = renderer.console.getCachedLogs();
   appendFileSync(file, earlier && `${earlier}\n`);
-  for (const level of /** @type {const} */ (["log", "info", "warn", "error", "debug"])) {
-    const original = console[level];
-    console[level] = (...values) => {
-      appendFileSync(
-        file,
-        `${new Date().toISOString()} ${level.toUpperCase()} ${formatWithOptions({ depth: 3 }, ...values)}\n`,
-      );
-      original.apply(console, values);
-    };
+
+  const note = noteErrors(errors, sandbox);
+  let signalled = false;
+  const closing = () => signalled || !!renderer.isDestroyed;
+  if (process.listenerCount("SIGHUP")) {
+    process.prependListener("SIGHUP", () => {
+      signalled = true;
+    });
+  }
+  /** @param {unknown} error */
+  const uncaught = (error) => note("uncaught", error, { closing: closing() });
+  process.prependListener("uncaughtExceptionMonitor", uncaught);
+  process.prependListener("unhandledRejection", uncaught);
+  // A throw while a frame is drawn goes here.
+  const { handleError } = renderer;
+  renderer.handleError = (error) => {
+    uncaught(error);
+    handleError?.(error);
+  };
+
+  /** @param {any[]} values */
+  const noteCaught = (values) => {
+    const [label, detail = label] = values;
+    const error = values.find((value) => typeof value?.stack === "string");
+    if (typeof label === "string" && CAUGHT.test(label))
+      note("caught", detail?.error ?? detail, { label, path: detail?.path, closing: closing() });
+    else if (error && hostIsCaller()) note("logged", error, { label: typeof label === "string" ? label : "logged" });
+  };
+
+  // The host takes the plain console back before it disposes of plugins.
+  for (const target of new Set([console, plainConsole])) {
+    for (const level of /** @type {const} */ (["log", "info", "warn", "error", "debug"])) {
+      const original = target[level];
+      target[level] = (...values) => {
+        const text = formatWithOptions({ depth: 3 }, ...values);
+        appendFileSync(file, `${new Date().toISOString()} ${level.toUpperCase()} ${text}\n`);
+        if (level === "error") noteCaught(values);
+        original.apply(target, values);
+      };
+    }
   }
 }
 
 export default {
   id: "tuiproof.console-log",
-  /** @param {{ renderer: Renderer }} api @param {{ file: string }} options */
-  tui: async (api, { file }) => copy(api.renderer, file),
-  /** @param {{ renderer: Renderer, options: { file: string } }} context */
-  setup: (context) => copy(context.renderer, context.options.file),
+  /** @param {{ renderer: Renderer }} api @param {Options} options */
+  tui: async (api, options) => watch(api.renderer, options),
+  /** @param {{ renderer: Renderer, options: Options }} context */
+  setup: (context) => watch(context.renderer, context.options),
 };

@@ -1,0 +1,53 @@
+// Reads what `error-notes.js` writes from inside a host.
+import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { PluginError } from "../../types/host.js";
+import { sha256 } from "../base/files.ts";
+import { LineReader } from "../base/line-reader.ts";
+
+export const ERROR_NOTES = join(import.meta.dir, "error-notes.js");
+
+export interface Note extends Pick<PluginError, "name" | "message" | "stack"> {
+  how: string;
+  /** The host's own words before it. */
+  label?: string;
+  /** The host was shutting down. */
+  closing?: boolean;
+}
+
+/** Copies a probe's files, each to the same depth as in the source, and gives their digest. */
+export function copyProbe(files: Record<string, string>): string {
+  for (const [target, source] of Object.entries(files)) {
+    mkdirSync(join(target, ".."), { recursive: true });
+    copyFileSync(source, target);
+  }
+  return sha256(Buffer.concat(Object.values(files).map((source) => readFileSync(source))));
+}
+
+/** Where a probe in this folder finds it by `../../error-notes.js`, as in the source. */
+export const errorNotesFor = (folder: string) => ({ [join(folder, "../..", basename(ERROR_NOTES))]: ERROR_NOTES });
+
+/** A screen wraps a message anywhere. */
+const bare = (text: string) => text.replace(/\s+/g, "");
+
+export class NotedErrors {
+  #reader: LineReader;
+  #seen: Note[] = [];
+
+  constructor(file: string) {
+    this.#reader = new LineReader(file);
+  }
+
+  /** The notes since the last call, less those that only keep a stack. */
+  next(): Note[] {
+    const notes: Note[] = this.#reader.next().map((line) => JSON.parse(line));
+    this.#seen.push(...notes.filter(({ how }) => how === "seen"));
+    return notes.filter(({ how }) => how !== "seen");
+  }
+
+  /** The error behind a message that the host gave with no stack. */
+  behind(message: string): Pick<PluginError, "name" | "message" | "stack"> {
+    const found = this.#seen.findLast((note) => note.message && bare(message).startsWith(bare(note.message)));
+    return found ? { name: found.name, message: found.message, stack: found.stack } : { message };
+  }
+}

@@ -1,0 +1,45 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { HostContext, HostLaunch, PluginError } from "../../../types/host.js";
+import { writeJson } from "../../base/files.ts";
+import { copyProbe, errorNotesFor, type Note, NotedErrors } from "../noted-errors.ts";
+
+type Watched = Pick<HostLaunch, "command" | "stopSignal" | "probes" | "pluginErrors">;
+
+function pluginAt(path: string, { plugins }: HostContext): number | undefined {
+  const index = plugins.findIndex(({ manifest }) => path.includes(`/node_modules/${manifest.name}/`));
+  return index < 0 ? undefined : index;
+}
+
+/** A build of pi that is one executable takes no probe, so it is only read. */
+function fromOutput(output: string, context: HostContext): PluginError[] {
+  return [...output.matchAll(/^ Extension\s+"([^"]+)"\s+error: (.*)/gm)].map(([, path = "", message = ""]) => ({
+    message: message.trim(),
+    plugin: pluginAt(path.replace(/\s+/g, ""), context),
+  }));
+}
+
+/** How to start pi so that what its extensions throw is known. */
+export function watched(context: HostContext): Watched {
+  const { binary, sandbox } = context;
+  if (!realpathSync(binary).endsWith(".js"))
+    return { command: [binary], pluginErrors: ({ output }) => fromOutput(output, context) };
+  const folder = join(sandbox.root, "probes/node/errors");
+  const [script, errors] = [join(folder, "probe.js"), join(sandbox.root, "probes/errors.out")];
+  const sha256 = copyProbe({ [script]: join(import.meta.dir, "probes/errors.js"), ...errorNotesFor(folder) });
+  writeJson(join(sandbox.root, "probes/package.json"), { type: "module" });
+  const url = `${pathToFileURL(script)}?${new URLSearchParams({ errors, sandbox: sandbox.root })}`;
+  const noted = new NotedErrors(errors);
+  const fromNote = ({ name, message, stack, label = "uncaught", path = "" }: Note & { path?: string }) => ({
+    ...(stack ? { name, message, stack } : noted.behind(message)),
+    where: label.replace(/:$/, ""),
+    plugin: pluginAt(path, context),
+  });
+  return {
+    command: ["/usr/bin/env", "node", "--import", url, binary],
+    stopSignal: "SIGUSR2",
+    probes: { errors: sha256 },
+    pluginErrors: () => noted.next().map(fromNote),
+  };
+}

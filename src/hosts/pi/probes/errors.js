@@ -1,0 +1,44 @@
+// Imported before pi. pi shows what an extension throws on screen alone, and at shutdown not at all; this notes it in a file.
+import { realpathSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { noteErrors } from "../../error-notes.js";
+
+const options = new URL(import.meta.url).searchParams;
+const note = noteErrors(options.get("errors") ?? "", options.get("sandbox") ?? "");
+
+/** @param {Record<string, Function>} target @param {string} method @param {(...given: any[]) => void} observe */
+function before(target, method, observe) {
+  const original = target[method];
+  target[method] = function (/** @type {unknown[]} */ ...given) {
+    observe(...given);
+    return original?.apply(this, given);
+  };
+}
+
+// A child that an extension forks would be given this probe too.
+process.execArgv.length = 0;
+// A listener of our own would keep the error from ending pi.
+before(/** @type {any} */ (process), "emit", (event, error) => {
+  if (event === "uncaughtExceptionMonitor" || event === "unhandledRejection") note("uncaught", error);
+});
+before(/** @type {any} */ (console), "error", (label, error) => {
+  if (/^Event handler error \(/.test(typeof label === "string" ? label : "")) note("caught", error, { label });
+});
+
+const pi = await import(new URL("index.js", pathToFileURL(realpathSync(process.argv[1] ?? ""))).href);
+before(pi.ExtensionRunner.prototype, "emitError", ({ extensionPath, event, error, stack }) =>
+  note("caught", { message: error, stack }, { label: `its ${event} handler`, path: extensionPath }),
+);
+before(pi.InteractiveMode.prototype, "showError", (text) => {
+  const [, message] = /^Shortcut handler error: (.*)$/s.exec(text) ?? [];
+  if (message !== undefined) note("caught", message, { label: "its shortcut handler" });
+});
+
+// On SIGTERM 0.73 drops its listener at once, and a library then kills it before any extension has been shut down.
+// tuiproof's own polite stop therefore comes as SIGUSR2, and keeps a listener in place.
+let askedToStop = false;
+before(pi.InteractiveMode.prototype, "shutdown", () => askedToStop && process.on("SIGTERM", () => {}));
+process.on("SIGUSR2", () => {
+  askedToStop = true;
+  if (!process.emit("SIGTERM", "SIGTERM")) process.exit(143);
+});

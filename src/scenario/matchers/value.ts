@@ -1,0 +1,49 @@
+// Bun's `expect` of a plain value. It is no checkpoint, but its failure is an assertion's, and it must be finished.
+import { Fault } from "../../base/errors.ts";
+import { count } from "../../base/text.ts";
+import { bunExpect } from "../bun-expect.ts";
+
+export type ValueMatchers = Record<string, ((...given: unknown[]) => unknown) | undefined>;
+
+/** Bun's matchers say how many arguments they take, except these. */
+const MORE_ARGUMENTS = /CalledWith$|ReturnedWith$|CloseTo$|Snapshot$/;
+
+const prototypeOfMatchers = (): ValueMatchers => Object.getPrototypeOf(bunExpect(0));
+
+/** Those of `expect.extend` too. */
+export const valueMatcherNames = () =>
+  Object.getOwnPropertyNames(prototypeOfMatchers()).filter((name) => name.startsWith("to"));
+
+const BUILT_IN = new Set(valueMatcherNames());
+
+/** Bun ignores an argument too many, such as options that belong to `expect.poll`. */
+export function checkValueCall(matcher: string, given: unknown[]): void {
+  if (!BUILT_IN.has(matcher) || MORE_ARGUMENTS.test(matcher)) return;
+  const most = prototypeOfMatchers()[matcher]?.length ?? 0;
+  if (given.slice(most).some((value) => value !== undefined))
+    throw new Fault(`${matcher}() takes ${count(most, "argument")}. Options go to expect.poll(read, name, options).`);
+}
+
+const failures = new WeakSet<object>();
+
+export const isFailedExpect = (error: unknown) => failures.has(Object(error));
+
+/** `called` is told when a matcher has been. */
+export function valueMatchers(expectation: object, called: () => void): object {
+  return new Proxy(expectation, {
+    get(_, key) {
+      const member: unknown = Reflect.get(expectation, key);
+      if (key === "not" || key === "resolves" || key === "rejects") return valueMatchers(member as object, called);
+      if (typeof member !== "function") return member;
+      return (...given: unknown[]) => {
+        called();
+        try {
+          return member.apply(expectation, given);
+        } catch (error) {
+          if (error instanceof Error && !(error instanceof TypeError)) failures.add(error);
+          throw error;
+        }
+      };
+    },
+  });
+}

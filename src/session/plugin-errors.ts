@@ -1,0 +1,111 @@
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
+import type { PackedPlugin, PluginError } from "../../types/host.js";
+import { Failure } from "../base/errors.ts";
+import { isInside, readText } from "../base/files.ts";
+import { clip } from "../base/text.ts";
+import type { EventLog } from "../evidence/event-log.ts";
+import type { SourceLine } from "../evidence/schema.ts";
+import { type Frame, framesOf, inSource, installedFolderOf } from "../plugin/stack.ts";
+import type { Plan } from "../prepare/plan.ts";
+import { labelOf } from "./load-failure.ts";
+
+const FRAMES_SHOWN = 8;
+/** A fault in a loop brings the same error with endless variations. */
+const MOST_REPORTED = 5;
+
+function sourceLineOf({ file, line }: Frame): SourceLine {
+  const text = existsSync(file) ? readText(file).split("\n")[line - 1] : undefined;
+  return { file, line, text: clip(text?.trim() ?? "", 200) };
+}
+
+/** What a process printed as it died, if that holds a stack. */
+export function lastWords(output: string): PluginError | undefined {
+  const [, message, stack] = [...output.matchAll(/^(\S.*)\n((?:\s+at .+\n?)+)/gm)].at(-1) ?? [];
+  return message ? { message, stack, where: "it took the host down", needsFrame: true } : undefined;
+}
+
+/** Decides whose fault each error is, and reports those of the plugin that the scenario does not expect. */
+export class PluginErrors {
+  /** The folder of each plugin's installed copy, once the host has named it. */
+  installed: string[] = [];
+  #plan: Plan;
+  #log: EventLog;
+  #plugins: () => PackedPlugin[];
+  #known = new Set<string>();
+  #reported = 0;
+  #unmatched: Set<string | RegExp>;
+
+  constructor(plan: Plan, log: EventLog, plugins: () => PackedPlugin[]) {
+    this.#plan = plan;
+    this.#log = log;
+    this.#plugins = plugins;
+    this.#unmatched = new Set(plan.plugin ? plan.options.expectErrors : []);
+  }
+
+  #folderOf(frame: Frame, index: number): string | undefined {
+    const plugin = this.#plugins()[index];
+    return plugin && installedFolderOf(frame.file, plugin, this.installed[index]);
+  }
+
+  /** The plugin that the host names; else the one of the innermost frame; else, unless a frame is needed, ours. */
+  #culpritOf(error: PluginError): number | undefined {
+    const indexes = [...this.#plugins().keys()];
+    const onStack = framesOf(error.stack).flatMap((frame) => indexes.filter((index) => this.#folderOf(frame, index)));
+    const byDefault = this.#plan.plugin && !error.needsFrame ? indexes.at(-1) : undefined;
+    return error.plugin ?? onStack[0] ?? byDefault;
+  }
+
+  #ownFrames(error: PluginError, plugin: PackedPlugin, index: number): (Frame & { shown: string })[] {
+    return framesOf(error.stack).flatMap((frame) => {
+      const installed = this.#folderOf(frame, index);
+      if (!installed) return [];
+      const own = inSource(frame, plugin, installed);
+      const base = [this.#plan.projectRoot, plugin.source, installed].find((root) => root && isInside(root, own.file));
+      const place = `${base ? relative(base, own.file) : own.file}:${own.line}:${own.column}`;
+      return { ...own, shown: own.name ? `${own.name} (${place})` : place };
+    });
+  }
+
+  #isExpected(texts: string[]): boolean {
+    const matching = this.#plan.options.expectErrors.filter((pattern) =>
+      texts.some((text) => (typeof pattern === "string" ? text.includes(pattern) : text.search(pattern) >= 0)),
+    );
+    for (const pattern of matching) this.#unmatched.delete(pattern);
+    return matching.length > 0;
+  }
+
+  /** Gives the failure that it reported, if it did. */
+  judge(error: PluginError): Failure | undefined {
+    const index = this.#culpritOf(error);
+    const plugin = index === undefined ? undefined : this.#plugins()[index];
+    if (index === undefined || !plugin) return undefined;
+    const frames = this.#ownFrames(error, plugin, index).slice(0, FRAMES_SHOWN);
+    const text = clip(error.name ? `${error.name}: ${error.message}` : error.message, 1000);
+    const stack = frames.map(({ shown }) => `\n  at ${shown}`).join("");
+    // A host may tell of one throw in several places.
+    const key = stack || text;
+    const message = `${labelOf(plugin)} threw ${text}${stack}${error.where ? `\n(${error.where})` : ""}`;
+    const isOurs = this.#plan.plugin && index === this.#plugins().length - 1;
+    if (isOurs && this.#isExpected([error.message, text, message])) return undefined;
+    if (this.#known.has(key) || this.#reported >= MOST_REPORTED) return undefined;
+    this.#known.add(key);
+    if (!isOurs) {
+      if (this.#known.size <= MOST_REPORTED) this.#log.warn(`alongside: ${message}`);
+      return undefined;
+    }
+    this.#reported++;
+    const failure = new Failure("plugin-error", message);
+    this.#log.report(failure, frames[0] && sourceLineOf(frames[0]));
+    return failure;
+  }
+
+  /** For when the host has ended, and has written all that it will. */
+  reportUnmatched(): void {
+    if (this.#log.record.error) return;
+    for (const pattern of this.#unmatched) {
+      const shown = typeof pattern === "string" ? JSON.stringify(pattern) : `${pattern}`;
+      this.#log.report(new Failure("plugin-error", `expectErrors has ${shown}, but the plugin threw nothing like it.`));
+    }
+  }
+}
