@@ -2,7 +2,7 @@ import type { Locator, TerminalView } from "./app.js";
 import type { Cursor, Frames, Style } from "./screen.js";
 
 export interface CheckpointOptions {
-  /** It must stay true for this long. */
+  /** It must stay true for this long. A frame that breaks it starts it again, and draws a warning. */
   holdMs?: number;
   /** Replaces `stepMs`. */
   timeoutMs?: number;

@@ -6,7 +6,7 @@ import { extractRef, installDependencies, uncommitted } from "../prepare/old-sou
 import { type SourcePlugin, sourcePlugin, WorkingCopies } from "../prepare/working-copy.ts";
 import { type Command, type Invocation, inRunDirectory } from "../runner/command.ts";
 import type { Conclusion } from "../runner/directory.ts";
-import { isRed, type Result, runChild, type SuiteResult, withoutBailed } from "../runner/suite.ts";
+import { isRed, packedFiles, type Result, runChild, type SuiteResult, withoutBailed } from "../runner/suite.ts";
 
 const PROVEN = "base-fails-fixed-passes";
 const VERDICTS: Record<string, string> = {
@@ -52,8 +52,6 @@ function verdictOf({ host, record, receipt }: Result, base: SuiteResult, ref: st
   const read = failed ? ` It read ${clip(JSON.stringify(failed.received), 200)}.` : "";
   return { name: record.name, host, verdict, detail: `${when}: ${firstLine(error.message)}${read}` };
 }
-
-const packedFiles = ({ receipts }: SuiteResult) => receipts.find(({ plugin }) => plugin)?.plugin?.files;
 
 /** Why a failure at the ref would say nothing of a fix, if it would not. */
 async function whyNoProof(command: Command, plugin: SourcePlugin, ref: string, base: SuiteResult, now: SuiteResult) {

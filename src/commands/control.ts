@@ -1,7 +1,7 @@
 import type { DeclaredFailure } from "../../types/config.js";
 import { Fault } from "../base/errors.ts";
 import { count, firstLine } from "../base/text.ts";
-import { failedCheckpoint } from "../evidence/fold.ts";
+import { failedCheckpoint, lacksSnapshot } from "../evidence/fold.ts";
 import type { Problem, ScenarioRecord, Summary, Verdict } from "../evidence/schema.ts";
 import { type Outcome, worst } from "../evidence/status.ts";
 import { type Invocation, inRunDirectory } from "../runner/command.ts";
@@ -59,6 +59,8 @@ export function judgeControl(
     const advice = 'It proves nothing of the plugin. If that is meant, paste  withoutPlugin: "passes"';
     return bad("passes", declared ? `It should fail at "${declared.failsAt}".` : advice);
   }
+  if (record.checkpoints.some((one) => one.status === "failed" && lacksSnapshot(one)))
+    return { outcome: "error", verdict: "error", detail: `The snapshot at ${whereFailed(record)} is missing.` };
   if (declared === "passes")
     return bad("fails-unexpectedly", `It should pass, but fails at ${whereFailed(record)}. ${whyNot(record)}`);
   // A later assertion, as of an afterEach, may miss the plugin too. Nothing else may go wrong.

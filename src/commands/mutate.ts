@@ -9,7 +9,9 @@ import type { Summary, Verdict } from "../evidence/schema.ts";
 import { type Outcome, worst } from "../evidence/status.ts";
 import { sourcePlugin, WorkingCopies } from "../prepare/working-copy.ts";
 import { type Invocation, inRunDirectory } from "../runner/command.ts";
-import { isRed, runChild, type SuiteResult } from "../runner/suite.ts";
+import { isRed, packedFiles, runChild, type SuiteResult } from "../runner/suite.ts";
+
+const UNDONE = { verdict: "invalid", detail: "It changes no packed file. Does the build overwrite or drop it?" };
 
 /** A file that was checked out with CRLF takes the same mutations. */
 export function mutateText(text: string, { name, file, find, replace }: Mutation): string {
@@ -84,7 +86,8 @@ export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
         const scenarios = all
           ? Object.fromEntries(result.results.map(({ record }) => [record.name, record.status]))
           : undefined;
-        verdicts.push({ name, host: host.name, ...judgeMutant(result), scenarios });
+        const undone = result.status === "passed" && Bun.deepEquals(packedFiles(result), packedFiles(unchanged));
+        verdicts.push({ name, host: host.name, ...(undone ? UNDONE : judgeMutant(result)), scenarios });
       }
     }
     const killed = verdicts.filter(({ verdict }) => verdict === "killed").length;

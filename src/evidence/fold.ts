@@ -1,7 +1,7 @@
 // The one place where a scenario gets its verdict.
 import type { DeclaredFailure } from "../../types/config.js";
 import type { Identity, ScenarioEvent } from "./events.ts";
-import type { Problem, ScenarioRecord } from "./schema.ts";
+import type { CheckpointRecord, Problem, ScenarioRecord } from "./schema.ts";
 import { isGood, warningsOf } from "./status.ts";
 
 type Verdict = Pick<ScenarioRecord, "status" | "error" | "furtherErrors">;
@@ -107,6 +107,10 @@ export function failedCheckpoint({ error, checkpoints }: ScenarioRecord) {
   return error?.kind === "checkpoint" ? checkpoints.find(({ status }) => status === "failed") : undefined;
 }
 
+/** Such a checkpoint fails whatever is on screen. */
+export const lacksSnapshot = ({ matcher, expected }: CheckpointRecord) =>
+  matcher === "toMatchSnapshot" && expected === null;
+
 function againstKnownBug(record: ScenarioRecord, { failsAt, received }: DeclaredFailure): Partial<Verdict> {
   if (record.status === "passed") {
     const message = `It passed, but its knownBug says that it fails at "${failsAt}". If the bug is mended, remove knownBug.`;
@@ -115,8 +119,7 @@ function againstKnownBug(record: ScenarioRecord, { failsAt, received }: Declared
   if (record.status !== "failed" || !record.error) return {};
   const failed = failedCheckpoint(record);
   const readsSo = received === undefined || Bun.deepEquals(failed?.received, received);
-  // A missing snapshot has compared nothing.
-  const isOwn = failed && !failed.hook && !(failed.matcher === "toMatchSnapshot" && failed.expected === null);
+  const isOwn = failed && !failed.hook && !lacksSnapshot(failed);
   if (isOwn && failed.name === failsAt && readsSo && !record.furtherErrors) return { status: "known-bug" };
   const reading = received === undefined ? "" : ` with ${JSON.stringify(received)}`;
   const [first, ...rest] = record.error.message.split("\n");

@@ -47,7 +47,8 @@ export function explain(
         .join("\n"),
     );
 
-  const source = record.error?.source ?? record.source;
+  // The scenario's own line would pass for the place of a throw that has no stack.
+  const source = record.error?.source ?? (record.error?.kind === "plugin-error" ? undefined : record.source);
   const failed = record.checkpoints.find(({ status }) => status === "failed");
   const diff = failed ? diffOf(failed).slice(0, DIFF_LINES_SHOWN) : [];
   const inputs = record.steps.filter(({ kind }) => kind === "input").slice(-INPUTS_SHOWN);

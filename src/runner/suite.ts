@@ -41,6 +41,8 @@ export interface SuiteResult {
 
 export const isRed = ({ record }: Pick<Result, "record">) => !isGood(record.status);
 
+export const packedFiles = ({ receipts }: SuiteResult) => receipts.find(({ plugin }) => plugin)?.plugin?.files;
+
 /** Leaves out those that never had their turn, because the run had stopped at a failure. */
 export const withoutBailed = (results: Result[]) => results.filter(({ record }) => record.reason !== BAILED);
 

@@ -134,6 +134,10 @@ export class Checkpoints {
     const failed = timeoutMs ? `failed for ${timeoutMs} ms` : "failed";
     const unsettled = `matched but did not stay so within ${timeoutMs} ms`;
     this.#save(checkpoint, settled, settled.outcome === "unsettled" ? unsettled : failed);
+    if (settled.outcome === "passed" && settled.brokenBy && check.options.holdMs) {
+      const read = clip(JSON.stringify(recordable(settled.brokenBy.received)), 200);
+      session.log.warn(`The hold of "${subject.name}" was broken by a frame that read ${read}, and began again.`);
+    }
     check.passed?.(settled.reading);
     this.#standing.add(checkpoint);
   }

@@ -25,7 +25,9 @@ function expectValue(...given: unknown[]) {
   const expectation = message === undefined ? bunExpect(value) : bunExpect(value, message as string);
   // Outside a scenario it may belong to any other test of the process.
   const checkpoints = scenarioContext()?.checkpoints;
-  return checkpoints ? valueMatchers(expectation, checkpoints.expectMatcher("expect(…)", sourceOf())) : expectation;
+  return checkpoints
+    ? valueMatchers(expectation, value, checkpoints.expectMatcher("expect(…)", sourceOf()))
+    : expectation;
 }
 
 function poll(read: unknown, ...rest: unknown[]) {

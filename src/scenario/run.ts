@@ -3,6 +3,7 @@ import { Failure, Fault } from "../base/errors.ts";
 import type { Stop } from "../base/stop.ts";
 import { msSince } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
+import type { ScenarioRecord } from "../evidence/schema.ts";
 import type { Plan } from "../prepare/plan.ts";
 import { boot } from "../session/session.ts";
 import { appOf } from "./app.ts";
@@ -70,11 +71,20 @@ async function runBody(context: Context, app: App, { body, hooks }: ScenarioRun)
     if (!own.length) throw new Fault("The scenario has no checkpoint, so it proves nothing.");
     await closingChecks(context);
   });
-  if (good && own.every(({ alreadyTrue }) => alreadyTrue)) {
-    session.log.warn(
+  if (good) for (const warning of doubtsOf(session.log.record)) session.log.warn(warning);
+}
+
+/** Ways in which a scenario that passed may yet prove nothing. */
+function doubtsOf({ steps, checkpoints }: ScenarioRecord): string[] {
+  const doubts: string[] = [];
+  if (checkpoints.every(({ hook, alreadyTrue }) => hook || alreadyTrue))
+    doubts.push(
       "Every checkpoint was already true before the inputs that precede it, so the scenario may prove nothing.",
     );
-  }
+  const lastNever = steps.findLastIndex(({ checkpoint = -1 }) => checkpoints[checkpoint]?.matcher === "toNeverShow");
+  if (lastNever >= 0 && lastNever < steps.findIndex(({ kind }) => kind === "input"))
+    doubts.push("toNeverShow looks back, but comes before every input. Put it last.");
+  return doubts;
 }
 
 const given = (app: App, hook: Hook<[App]>): Hook => ({ ...hook, run: () => hook.run(app) });

@@ -75,11 +75,24 @@ export class PluginErrors {
     return matching.length > 0;
   }
 
+  /** A rejection of the runtime's own has no stack, so at shutdown it cannot be told whose it is. */
+  #doubt({ name, message, stack, where }: PluginError): void {
+    const traceless = where === "uncaught" && !framesOf(stack).length && name !== "AbortError";
+    if (!traceless || !this.#plan.plugin || this.#isExpected([message]) || this.#known.has(message)) return;
+    this.#known.add(message);
+    this.#log.warn(
+      `An error with no stack went uncaught as the host shut down. It may be the plugin's: ${clip(message, 300)}`,
+    );
+  }
+
   /** Gives the failure that it reported, if it did. */
   judge(error: PluginError): Failure | undefined {
     const index = this.#culpritOf(error);
     const plugin = index === undefined ? undefined : this.#plugins()[index];
-    if (index === undefined || !plugin) return undefined;
+    if (index === undefined || !plugin) {
+      this.#doubt(error);
+      return undefined;
+    }
     const frames = this.#ownFrames(error, plugin, index).slice(0, FRAMES_SHOWN);
     const text = clip(error.name ? `${error.name}: ${error.message}` : error.message, 1000);
     const stack = frames.map(({ shown }) => `\n  at ${shown}`).join("");
@@ -87,7 +100,7 @@ export class PluginErrors {
     const key = stack || text;
     const message = `${labelOf(plugin)} threw ${text}${stack}${error.where ? `\n(${error.where})` : ""}`;
     const isOurs = this.#plan.plugin && index === this.#plugins().length - 1;
-    if (isOurs && this.#isExpected([error.message, text, message])) return undefined;
+    if (isOurs && this.#isExpected([error.message, text])) return undefined;
     if (this.#known.has(key) || this.#reported >= MOST_REPORTED) return undefined;
     this.#known.add(key);
     if (!isOurs) {

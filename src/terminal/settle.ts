@@ -36,7 +36,9 @@ export interface SettleOptions<R extends Reading> extends Wait<R> {
 }
 
 export type Settled<R> =
-  | { outcome: "passed" | "mismatch" | "unsettled" | "open-frame"; reading: R }
+  /** `brokenBy` is a frame that made the hold start again. */
+  | { outcome: "passed"; reading: R; brokenBy: R | undefined }
+  | { outcome: "mismatch" | "unsettled" | "open-frame"; reading: R }
   | { outcome: "threw"; reading: R; error: unknown };
 
 /** Since when the readings and the frames between them have all passed, and been the same. */
@@ -123,7 +125,7 @@ export async function settle<R extends Reading>(options: SettleOptions<R>): Prom
       }
       if (held) {
         await assertAlive();
-        return { outcome: "passed", reading };
+        return { outcome: "passed", reading, brokenBy: hold.brokenBy };
       }
       fenced = false;
       if (now > deadline && !steady?.inTime) {

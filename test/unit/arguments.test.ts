@@ -50,6 +50,18 @@ test.concurrent.each([
         .catch(() => {}),
     "must be text or a pattern",
   ],
+  [(app) => expect(app.screen.line(99)).toNeverShow("ERROR"), "outside the screen"],
+  [(app) => expect.poll(() => app.screen.lines()).not.toContain(/ERROR/), "does not apply a pattern"],
+  [(app) => expect.poll(() => app.terminal.title).toContain(""), "true of any text"],
+  [
+    (app) =>
+      expect
+        .poll(() => {
+          app.screen.lines();
+        })
+        .not.toBe("x"),
+    "has no return",
+  ],
   [(app) => app.keys("a", "b"), 'would ignore "b"'],
 ])("a check that cannot fail is an error (%#)", async (assertion, message) => {
   const { status, error } = await outcomeOf(assertion);
@@ -67,6 +79,13 @@ test.concurrent.each([
   const record = await outcomeOf(assertion);
   check(record.status).toBe(status);
   if (status === "failed") check(record.error.message).not.toContain("1000 ms");
+});
+
+test.each([
+  [() => expect(Promise.resolve(false)).toBeTruthy(), "got a promise"],
+  [() => expect(1).toBe, "No matcher of expect(…)"],
+])("so is one of a plain value (%#)", async (assertion, message) => {
+  check((await outcomeOf(assertion)).error.message).toContain(message);
 });
 
 const WRONG = {

@@ -94,3 +94,18 @@ test.concurrent("what the scenario saw go, or sent input after, need not hold", 
   });
   check(error).toBeNull();
 });
+
+test.concurrent("a hold that began again, and a toNeverShow before every input, draw a warning", async () => {
+  const { warnings } = await played(async (app, pty, banner) => {
+    await expect(banner).toNeverShow("ERROR");
+    await app.type("a");
+    await expect(app.prompt).toHaveLines(["a"]);
+    let readings = 0;
+    const read = () => {
+      if (++readings === 5) flash(pty);
+      return banner.lines();
+    };
+    await expect.poll(read, "calm", { holdMs: 300 }).toEqual([""]);
+  });
+  check(warnings).toEqual([check.stringContaining('"calm" was broken'), check.stringContaining("Put it last")]);
+});

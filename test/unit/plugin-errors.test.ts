@@ -72,6 +72,7 @@ test.each([
   ["plugin-error", { how: "uncaught" }],
   ["nobody", { how: "uncaught", stack: stackIn(HOST), closing: true }],
   ["plugin-error", { how: "uncaught", stack: stackIn(OURS), closing: true }],
+  ["warning", { how: "uncaught", closing: true }],
   ["plugin-error", { how: "caught", label: KEY_HANDLER }],
   ["nobody", { how: "caught", label: KEY_HANDLER, stack: stackIn(HOST) }],
   ["nobody", { how: "caught", label: "[Keymap] Unknown token x" }],

@@ -31,12 +31,15 @@ test("a control is good only with providers disabled and no cleanup error", () =
   };
   const outcome = (change) =>
     judgeControl({ withoutPlugin: { failsAt: "at", received: ["x"] } }, { ...good, ...change }).outcome;
-  expect([{}, { cleanupErrors: ["left"] }, { providersDisabled: false }, { startupMs: null }].map(outcome)).toEqual([
-    "passed",
-    "error",
-    "error",
-    "error",
-  ]);
+  expect(
+    [
+      {},
+      { cleanupErrors: ["left"] },
+      { providersDisabled: false },
+      { startupMs: null },
+      { checkpoints: [{ ...checkpoints[0], matcher: "toMatchSnapshot", expected: null }] },
+    ].map(outcome),
+  ).toEqual(["passed", "error", "error", "error", "error"]);
 });
 
 test("compare's gate names its reason, and never counts an error as a red", () => {

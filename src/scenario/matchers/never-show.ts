@@ -1,8 +1,11 @@
 import type { TextOptions } from "../../../types/expect.js";
 import type { Screen } from "../../../types/screen.js";
+import { Fault } from "../../base/errors.ts";
 import type { Check, Observation } from "../check.ts";
 import type { ScreenLocator } from "../locator.ts";
 import { containsText } from "./text.ts";
+
+const FIXED_PLACE = /^app\.screen(\.(line|region)\([^)]*\))+$/;
 
 /** A frame that lacks the part does not show the text in it. */
 export function neverShows(
@@ -10,6 +13,9 @@ export function neverShows(
   text: string | RegExp,
   options: TextOptions,
 ): Omit<Check, "matcher"> {
+  const { screen: now } = locator.context.session;
+  if (FIXED_PLACE.test(locator.description) && !locator.find(now).length)
+    throw new Fault(`${locator.description} lies outside the screen, so it could never show anything.`);
   const shows = containsText(text, options);
   let shown: Observation | undefined;
   let thrown: { error: unknown } | undefined;

@@ -6,7 +6,9 @@ import { type Check, type Observation, recordable, type Subject } from "../check
 import type { Context } from "../context.ts";
 import { ScreenLocator } from "../locator.ts";
 import { type Call, matchersOf } from "./matchers.ts";
-import { checkValueCall, type ValueMatchers, valueMatcherNames } from "./value.ts";
+import { checkComparable, checkValueCall, type ValueMatchers, valueMatcherNames } from "./value.ts";
+
+const RETURNS_NOTHING = /^(async ?)?\(\) ?=> ?\{(?!.*\breturn\b)/s;
 
 /** Such a value would satisfy nearly every `.not`. */
 function refuseUnread(value: unknown, matcher: string): void {
@@ -30,6 +32,9 @@ function build(
 
   const judge = (value: unknown): Observation => {
     refuseUnread(value, matcher);
+    checkComparable(value, matcher, given);
+    if (negated && value === undefined && RETURNS_NOTHING.test(`${get}`))
+      throw new Fault("The function of expect.poll has no return, so a .not of it could not fail.");
     const received = recordable(value);
     try {
       const expectation = bunExpect(value);

@@ -24,19 +24,31 @@ export function checkValueCall(matcher: string, given: unknown[]): void {
     throw new Fault(`${matcher}() takes ${count(most, "argument")}. Options go to expect.poll(read, name, options).`);
 }
 
+/** Refuses what a matcher would pass or fail whatever the value is. */
+export function checkComparable(value: unknown, matcher: string, [wanted]: unknown[]): void {
+  if (value instanceof Promise && /^toBe(Truthy|Falsy|Defined|Undefined|Null)$/.test(matcher))
+    throw new Fault(`${matcher}() got a promise, which says nothing of its value. Await it.`);
+  if (typeof value === "string" && wanted === "" && /^to(Contain|Include|StartWith|EndWith|Match)$/.test(matcher))
+    throw new Fault(`${matcher}("") is true of any text.`);
+  if (matcher === "toContain" && wanted instanceof RegExp && !(Array.isArray(value) && value.includes(wanted)))
+    throw new Fault("toContain() does not apply a pattern. Use toMatch(), or toContainText() of a locator.");
+}
+
 const failures = new WeakSet<object>();
 
 export const isFailedExpect = (error: unknown) => failures.has(Object(error));
 
 /** `called` is told when a matcher has been. */
-export function valueMatchers(expectation: object, called: () => void): object {
+export function valueMatchers(expectation: object, value: unknown, called: () => void): object {
   return new Proxy(expectation, {
     get(_, key) {
       const member: unknown = Reflect.get(expectation, key);
-      if (key === "not" || key === "resolves" || key === "rejects") return valueMatchers(member as object, called);
+      if (key === "not") return valueMatchers(member as object, value, called);
+      if (key === "resolves" || key === "rejects") return valueMatchers(member as object, undefined, called);
       if (typeof member !== "function") return member;
       return (...given: unknown[]) => {
         called();
+        checkComparable(value, String(key), given);
         try {
           return member.apply(expectation, given);
         } catch (error) {
