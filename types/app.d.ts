@@ -64,7 +64,7 @@ export interface App {
   type(text: string): Promise<void>;
   /** Presses keys in Vim notation, such as `"<Esc>ciw"`, `"<C-g>"` or `"<lt>"`. Two keys never merge. */
   keys(notation: string): Promise<void>;
-  /** Sends a bracketed paste. */
+  /** Pastes as a terminal does: in brackets if the host has asked for them, and with CR for each line's end. */
   paste(text: string): Promise<void>;
   /** Makes one raw write to the PTY. */
   write(bytes: string | Uint8Array): Promise<void>;

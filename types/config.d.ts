@@ -47,6 +47,10 @@ export interface SharedOptions {
   viewport?: Viewport;
   /** `legacy` plays a terminal without the kitty keyboard protocol. */
   keyboard?: "auto" | "legacy";
+  /** The least pause between two keys, in milliseconds. */
+  keyDelayMs?: number;
+  /** What `app.submit()` sends, in key notation. The default is `"<CR>"`. */
+  submitKey?: string;
   timeouts?: Partial<Timeouts>;
 }
 

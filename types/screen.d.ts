@@ -17,6 +17,8 @@ export interface Style {
   inverse: boolean;
   invisible: boolean;
   strikethrough: boolean;
+  /** The target of an OSC 8 link. */
+  link?: string;
 }
 
 export interface Cell {
@@ -38,6 +40,8 @@ export interface Screen extends Viewport {
   cells: Cell[][];
   /** Each row's text, without trailing spaces. */
   lines: string[];
+  /** For each row, whether the terminal itself wrapped the row above into it. */
+  wrapped?: boolean[];
   cursor: Cursor;
 }
 
@@ -46,6 +50,8 @@ export interface Span {
   row: number;
   from: number;
   to: number;
+  /** Columns where something else shows through. They read as blank. */
+  foreign?: number[];
 }
 
 /** A part of the screen: a span for each of its lines. */

@@ -1,5 +1,7 @@
 import {
+  chmodSync,
   existsSync,
+  lstatSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -44,7 +46,21 @@ export function writeAtomic(path: string, content: string | Uint8Array): void {
 
 export const writeJson = (path: string, value: unknown) => writeAtomic(path, `${JSON.stringify(value, null, 2)}\n`);
 
-export const remove = (path: string) => rmSync(path, { recursive: true, force: true });
+function unlockFolders(path: string): void {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+  chmodSync(path, 0o700);
+  for (const name of readdirSync(path)) unlockFolders(join(path, name));
+}
+
+/** Read-only folders too, such as Go's module cache leaves. */
+export function remove(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch {
+    unlockFolders(path);
+    rmSync(path, { recursive: true, force: true });
+  }
+}
 
 export const sha256 = (content: string | Uint8Array) => new Bun.CryptoHasher("sha256").update(content).digest("hex");
 

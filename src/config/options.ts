@@ -37,6 +37,8 @@ export function resolveOptions(...layers: SessionOptions[]) {
     settle: last("settle"),
     viewport: last("viewport") ?? { cols: 110, rows: 34 },
     keyboard: last("keyboard") ?? "auto",
+    keyDelayMs: last("keyDelayMs") ?? 0,
+    submitKey: last("submitKey") ?? "<CR>",
     timeouts: timeoutsOf(...layers),
     pluginOptions: last("pluginOptions") && byKey(given("pluginOptions")),
     expectErrors: given("expectErrors").flat(),

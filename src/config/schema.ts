@@ -2,7 +2,9 @@ import { z } from "zod";
 import type { Config, LaunchOptions, ScenarioOptions } from "../../types/config.js";
 import type { Host } from "../../types/host.js";
 import { AnyPattern, checker, Needle, strict } from "../base/checking.ts";
+import { messageOf } from "../base/errors.ts";
 import { NAME, NAME_RULE, PLAIN_NAME, PLAIN_NAME_RULE } from "../base/names.ts";
+import { parseKeys } from "../terminal/key-notation.ts";
 
 const Text = z.string().min(1);
 const Name = z.string().regex(NAME, NAME_RULE);
@@ -11,6 +13,13 @@ const Ms = z.int().positive().max(86_400_000);
 const Env = z.record(z.string().regex(/^[^=\0]+$/), z.string());
 const Files = z.record(Text, z.union([z.string(), strict({ from: Text })]));
 const Size = z.int().min(2).max(1000);
+const Keys = Text.superRefine((notation, context) => {
+  try {
+    if (parseKeys(notation).length > 1 && !notation.includes("<")) throw new Error('Write a key like "<C-CR>".');
+  } catch (error) {
+    context.addIssue({ code: "custom", message: messageOf(error) });
+  }
+});
 
 const shared = {
   env: Env,
@@ -23,6 +32,8 @@ const shared = {
   settle: z.enum(["fence", "window"]),
   viewport: strict({ cols: Size, rows: Size }),
   keyboard: z.enum(["auto", "legacy"]),
+  keyDelayMs: z.number().min(0).max(60_000),
+  submitKey: Keys,
   timeouts: strict({ stepMs: Ms, startupMs: Ms, installMs: Ms, cleanupMs: Ms, scenarioMs: Ms }).partial(),
 };
 const session = {

@@ -3,6 +3,13 @@ import { join } from "node:path";
 import type { PackedPlugin } from "../../types/host.js";
 import { listFiles, sha256 } from "../base/files.ts";
 
+/** npm takes the CR from the first line of a `bin` that was saved with CRLF. */
+function isSame(installed: Buffer, digest: string): boolean {
+  if (sha256(installed) === digest) return true;
+  const asPacked = installed.toString("latin1").replace(/^(#![^\n]+)\n/, "$1\r\n");
+  return sha256(Buffer.from(asPacked, "latin1")) === digest;
+}
+
 /** How the copy that a host installed differs from the tarball, byte for byte. */
 export function differences({ files }: PackedPlugin, folder: string): string[] {
   if (!existsSync(folder)) return [`${folder} does not exist`];
@@ -13,7 +20,7 @@ export function differences({ files }: PackedPlugin, folder: string): string[] {
     if (renamed !== packed && renamed in files) return [];
     extra.delete(renamed);
     if (!existsSync(join(folder, renamed))) return [`${packed} is missing`];
-    return sha256(readFileSync(join(folder, renamed))) === digest ? [] : [`${packed} has other content`];
+    return isSame(readFileSync(join(folder, renamed)), digest) ? [] : [`${packed} has other content`];
   });
   return [...found, ...[...extra].map((path) => `${path} is not in the tarball`)];
 }

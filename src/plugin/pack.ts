@@ -80,7 +80,7 @@ export async function packPlugin(config: PluginConfig, context: PackContext): Pr
 type NpmContext = Pick<PackContext, "projectRoot" | "timeoutMs" | "signal">;
 
 function privateNpm(what: string, command: string[], scratch: Scratch, context: NpmContext) {
-  const { cwd, env } = toolSandbox(scratch.path);
+  const { cwd, env } = toolSandbox(scratch.path, context.projectRoot);
   const network = { ...readNetwork(context.projectRoot).env, npm_config_fetch_retries: "0" };
   return run({ ...context, what, command, cwd, env: { ...network, ...env } });
 }

@@ -21,7 +21,7 @@ import { Registry } from "../provision/registry.ts";
 import { type Provisioned, type Source, Store } from "../provision/store.ts";
 import { toolSandbox } from "../sandbox/environment.ts";
 import { readNetwork } from "../sandbox/network.ts";
-import { findProgram } from "../sandbox/sandbox.ts";
+import { findProgram } from "../sandbox/programs.ts";
 
 const PROBE_MS = 15_000;
 
@@ -39,7 +39,13 @@ export function provisionContext(
   listeners: Listeners = {},
 ): ProvisionContext {
   const { installMs, startupMs } = timeoutsOf(settings.shared);
-  const http = { network: readNetwork(settings.root), timeoutMs: installMs, stallMs: startupMs, signal };
+  const http = {
+    projectRoot: settings.root,
+    network: readNetwork(settings.root),
+    timeoutMs: installMs,
+    stallMs: startupMs,
+    signal,
+  };
   return {
     ...http,
     registry: new Registry(http),
@@ -50,12 +56,17 @@ export function provisionContext(
   };
 }
 
-async function probe(host: Host, binary: string, { stallMs, signal }: ProvisionContext): Promise<string> {
+async function probe(host: Host, binary: string, { stallMs, signal, projectRoot }: ProvisionContext): Promise<string> {
   if (!host.parseVersion) return "unknown";
   using scratch = new Scratch();
   const what = `${binary} --version`;
   const limits = { timeoutMs: Math.min(PROBE_MS, stallMs), maxBytes: LIMITS.probeOutput, signal };
-  const result = await run({ ...toolSandbox(scratch.path), ...limits, what, command: [binary, "--version"] });
+  const result = await run({
+    ...toolSandbox(scratch.path, projectRoot),
+    ...limits,
+    what,
+    command: [binary, "--version"],
+  });
   const version = result.ok && host.parseVersion(result.output);
   if (version) return version;
   throw new Fault(

@@ -89,7 +89,8 @@ export async function installDependencies(preparation: Preparation, folder: stri
     Object.entries(INSTALLERS).map(([name, words]) => ({ lock: join(place, name), words })),
   );
   const locked = locks.find(({ lock }) => existsSync(lock));
-  const env = { ...preparation.provisioning.network.env, ...toolSandbox(`${repository}.home`).env };
+  const { network, projectRoot } = preparation.provisioning;
+  const env = { ...network.env, ...toolSandbox(`${repository}.home`, projectRoot).env };
   const install = (words: string[], cwd: string) =>
     tool(preparation, "Installing the old dependencies", [...words, "--ignore-scripts"], cwd, env);
   if (locked) await install(locked.words, dirname(locked.lock));

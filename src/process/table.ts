@@ -20,7 +20,7 @@ function stateOf(code: string): Pick<ProcessInfo, "state" | "asleep"> {
   return { state: /^[Tt]/.test(code) ? "stopped" : "running", asleep: /^[SI]/.test(code) };
 }
 
-function readProc(pid: number, file: string): string {
+export function readProc(pid: number, file: string): string {
   try {
     return readFileSync(`/proc/${pid}/${file}`, "utf8");
   } catch {

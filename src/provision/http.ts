@@ -10,6 +10,7 @@ import type { Network } from "../sandbox/network.ts";
 export class Unavailable extends Fault {}
 
 export interface HttpContext {
+  projectRoot: string;
   network: Network;
   /** For a whole download. */
   timeoutMs: number;

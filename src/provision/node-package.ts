@@ -40,7 +40,7 @@ export async function provisionPackage(
   if (intact) return intact;
   const release = await context.registry.release(source.package, wanted.version);
   using scratch = new Scratch();
-  const sandbox = toolSandbox(scratch.path);
+  const sandbox = toolSandbox(scratch.path, context.projectRoot);
   const tool = async (cwd: string, ...command: string[]) => {
     const what = `${command.slice(0, 2).join(" ")} for ${wanted.key}`;
     const result = await run({ ...context, what, command, cwd, env: { ...context.network.env, ...sandbox.env } });

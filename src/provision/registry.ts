@@ -29,7 +29,12 @@ export class Registry {
   async #askNpm(): Promise<string> {
     using scratch = new Scratch();
     const command = ["npm", "config", "get", "registry"];
-    const result = await run({ ...this.#context, ...toolSandbox(scratch.path), what: command.join(" "), command });
+    const result = await run({
+      ...this.#context,
+      ...toolSandbox(scratch.path, this.#context.projectRoot),
+      what: command.join(" "),
+      command,
+    });
     if (!result.ok) throw new Fault("npm does not tell its registry. Set npm_config_registry.");
     return withoutUserInfo(result.stdout.trim());
   }

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { errorCode, Fault } from "../base/errors.ts";
 import { listFiles, readJson, remove, sha256, writeJson } from "../base/files.ts";
 
 /** Where a host came from. The integrity is in the form that npm uses. */
@@ -58,10 +59,21 @@ export class Store {
     return { binary: join(tree, stamp.executable), sha256: stamp.sha256 };
   }
 
+  #newDraft(key: string): string {
+    try {
+      mkdirSync(join(this.folder, "hosts"), { recursive: true });
+      accessSync(join(this.folder, "hosts"), constants.W_OK);
+      return mkdtempSync(join(this.folder, "draft-"));
+    } catch (error) {
+      throw new Fault(
+        `${key} is not in the cache, and the cache ${this.folder} cannot be written (${errorCode(error)}).\nSet XDG_CACHE_HOME to a folder that can, or give --no-cache.`,
+      );
+    }
+  }
+
   /** Has `build` fill a draft folder, with the files under `tree`, and renames it into place. */
   async add(key: string, build: (draft: string) => Promise<Omit<Stamp, "fingerprint">>): Promise<Provisioned> {
-    mkdirSync(join(this.folder, "hosts"), { recursive: true });
-    const draft = mkdtempSync(join(this.folder, "draft-"));
+    const draft = this.#newDraft(key);
     try {
       const built = await build(draft);
       writeJson(join(draft, "stamp.json"), { ...built, fingerprint: fingerprint(join(draft, "tree")) });

@@ -1,10 +1,14 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { SandboxPaths } from "../../types/host.js";
+import { authorPath } from "./programs.ts";
 
 export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
 const LOCALE = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8";
 const CREDENTIAL = /token|secret|passw|credential|(^|_)(api_?)?keys?(_|$)|(^|_)auth|_pat$/i;
+const GIT_SETTING = /^GIT_CONFIG_(COUNT|KEY_\d+|VALUE_\d+)$/;
+const GIT_IDENTITY = /^GIT_AUTHOR_(NAME|EMAIL|DATE)$/;
+const GIT_CREDENTIAL = /extraheader|cookie|credential|token|secret|passw/i;
 const USER_INFO = /(?<=^\w+:\/\/)[^/]*@/;
 
 export function sandboxPaths(root: string): SandboxPaths {
@@ -43,15 +47,39 @@ export function isolate(paths: SandboxPaths, path: string): Record<string, strin
 }
 
 /** For a probe or an installer: a HOME and cwd of its own, and the author's PATH to find Node on. */
-export function toolSandbox(root: string): { cwd: string; env: Record<string, string> } {
+export function toolSandbox(root: string, projectRoot: string): { cwd: string; env: Record<string, string> } {
   const paths = sandboxPaths(root);
-  return { cwd: paths.workspace, env: isolate(paths, process.env.PATH ?? SYSTEM_PATH) };
+  return { cwd: paths.workspace, env: isolate(paths, authorPath(projectRoot, SYSTEM_PATH)) };
 }
 
 export const withoutUserInfo = (url: string) => url.replace(USER_INFO, "");
 
+/** git takes these as a numbered list, and dies at a gap in it. So those that are left are numbered anew. */
+function gitSettings({ GIT_CONFIG_COUNT: count, ...env }: NodeJS.ProcessEnv): Record<string, string> {
+  if (!count) return {};
+  const numbers = Object.keys(env)
+    .flatMap((name) => /^GIT_CONFIG_KEY_(\d+)$/.exec(name)?.[1] ?? [])
+    .map(Number);
+  const settings = numbers
+    .filter((number) => number < Number(count))
+    .sort((a, b) => a - b)
+    .map((number) => [env[`GIT_CONFIG_KEY_${number}`] ?? "", env[`GIT_CONFIG_VALUE_${number}`] ?? ""] as const)
+    .filter(
+      (setting) => !GIT_CREDENTIAL.test(setting[0]) && !/\w:\/\/[^/]*:[^/]*@|https?:\/\/[^/]*@/.test(setting.join(" ")),
+    );
+  const numbered = settings.flatMap(([key, value], number) => [
+    [`GIT_CONFIG_KEY_${number}`, key],
+    [`GIT_CONFIG_VALUE_${number}`, value],
+  ]);
+  return { GIT_CONFIG_COUNT: `${settings.length}`, ...Object.fromEntries(numbered) };
+}
+
 /** For the author's own code (the build and the scenarios): their environment, less what looks like a credential. */
 export function authorEnv(): Record<string, string> {
-  const kept = Object.entries(process.env).filter(([name]) => !CREDENTIAL.test(name));
-  return Object.fromEntries(kept.map(([name, value = ""]) => [name, withoutUserInfo(value)]));
+  const isKept = (name: string) => GIT_IDENTITY.test(name) || !(CREDENTIAL.test(name) || GIT_SETTING.test(name));
+  const kept = Object.entries(process.env).filter(([name]) => isKept(name));
+  return {
+    ...Object.fromEntries(kept.map(([name, value = ""]) => [name, withoutUserInfo(value)])),
+    ...gitSettings(process.env),
+  };
 }

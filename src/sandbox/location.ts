@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Fault, messageOf } from "../base/errors.ts";
 import { ancestors, canonical, isInside } from "../base/files.ts";
+import { RUN_PREFIX, replaceOldRuns } from "./old-runs.ts";
 
 /** The git checkout that holds the folder, or the folder itself. */
 export const checkoutOf = (folder: string) =>
@@ -29,7 +30,11 @@ export function makeRunFolder(out: string | undefined, projectRoot: string | und
   const above = ancestors(path).flatMap((folder) => [".git", ...configNames].map((name) => join(folder, name)));
   const found = above.find((candidate) => existsSync(candidate));
   if (found) throw new Fault(`${subject} lies under ${found}, which a host would read. ${advice}`);
-  if (!out) return mkdtempSync(join(path, "tuiproof-"));
-  claimFolder(path);
-  return path;
+  if (out) {
+    claimFolder(path);
+    return path;
+  }
+  const folder = mkdtempSync(join(path, RUN_PREFIX));
+  replaceOldRuns(folder, canonical(projectRoot ?? "."));
+  return folder;
 }

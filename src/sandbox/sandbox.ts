@@ -8,6 +8,7 @@ import { Scratch } from "../process/scratch.ts";
 import { SandboxClipboard } from "./clipboard.ts";
 import { isolate, SYSTEM_PATH, sandboxPaths } from "./environment.ts";
 import { readNetwork } from "./network.ts";
+import { findProgram } from "./programs.ts";
 
 const RESERVED = /^(HOME|PATH|TMPDIR|XDG_\w+_HOME)$/;
 
@@ -17,11 +18,6 @@ export interface SandboxContent {
   tools: Record<string, string>;
   files: Files;
   home: Files;
-}
-
-/** A name on the author's PATH, or a path from the project root. */
-export function findProgram(program: string, projectRoot: string): string | null {
-  return Bun.which(program.includes("/") ? resolve(projectRoot, program) : program, { PATH: process.env.PATH });
 }
 
 export const toolsByName = (tools: string[] | Record<string, string> = []) =>

@@ -69,7 +69,7 @@ class HostApp implements App {
     });
 
   waitForExit = ({ timeoutMs = this.#session.patienceMs } = {}): Promise<Exit> =>
-    this.#context.steps.track("waitForExit()", () => this.#session.awaitExit(timeoutMs));
+    this.#context.steps.track("waitForExit()", () => this.#session.current.awaitExit(timeoutMs));
 
   #part(name: string, description = `app.${name}`): ScreenLocator {
     const { host } = this.#session.plan;

@@ -55,7 +55,12 @@ const someOf = (shape: z.ZodRawShape) =>
 const COLOUR_RULE = 'a colour is "#rrggbb", a palette index from 0 to 255, or "default"';
 const Colour = z.union([Text.regex(/^(#[\da-f]{6}|default)$/i, COLOUR_RULE), Whole.min(0).max(255)], COLOUR_RULE);
 const ATTRIBUTES = ["bold", "dim", "italic", "underline", "blink", "inverse", "invisible", "strikethrough"];
-const Style = someOf({ fg: Colour, bg: Colour, ...Object.fromEntries(ATTRIBUTES.map((name) => [name, z.boolean()])) });
+const Style = someOf({
+  fg: Colour,
+  bg: Colour,
+  link: Some,
+  ...Object.fromEntries(ATTRIBUTES.map((name) => [name, z.boolean()])),
+});
 const Cursor = someOf({ col: Whole, row: Whole, shape: z.enum(["block", "underline", "bar"]), visible: z.boolean() });
 const Frames = z.object({ count: Whole.optional(), fullClears: Whole, unbalanced: Whole });
 

@@ -130,7 +130,7 @@ export class Checkpoints {
 
     const timeoutMs = check.options.timeoutMs ?? session.timeouts.stepMs;
     const holdMs = Math.max(check.options.holdMs ?? 0, check.needsWindow || maybeAlreadyTrue ? WINDOW_MS : 0);
-    const settled = await session.settle({ read, readFrame: check.readFrame, timeoutMs, holdMs });
+    const settled = await session.current.settle({ read, readFrame: check.readFrame, timeoutMs, holdMs });
     const failed = timeoutMs ? `failed for ${timeoutMs} ms` : "failed";
     const unsettled = `matched but did not stay so within ${timeoutMs} ms`;
     this.#save(checkpoint, settled, settled.outcome === "unsettled" ? unsettled : failed);
@@ -189,7 +189,7 @@ export class Checkpoints {
   /** Those that stand must hold for a window more. */
   async checkAgain(): Promise<void> {
     if (!this.coverLastInput) return;
-    const held = await this.#session.settle({
+    const held = await this.#session.current.settle({
       ...this.#standing.together(),
       timeoutMs: 0,
       holdMs: WINDOW_MS,

@@ -33,7 +33,7 @@ export async function closingChecks(context: Context): Promise<void> {
     const allAsked = () => !model?.unused() || session.terminal.exit !== undefined;
     await until(allAsked, timeouts.stepMs, stop.signal);
     await checkHostAnswers(context);
-    await session.assertServersRun();
+    await session.current.assertServersRun();
   }
   stop.signal.throwIfAborted();
   const unused = model?.unused();

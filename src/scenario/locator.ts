@@ -1,8 +1,9 @@
 import type { Locator, MouseOptions, Position } from "../../types/app.js";
 import type { Area, Screen } from "../../types/screen.js";
 import { Failure, Fault } from "../base/errors.ts";
-import { findText, linesOf } from "../terminal/area.ts";
+import { linesOf } from "../terminal/area.ts";
 import type { MouseEvent } from "../terminal/mouse.ts";
+import { findText, findTextLoosely } from "../terminal/text.ts";
 import { LOCATOR, LOCATOR_STEPS } from "./arguments.ts";
 import type { Context } from "./context.ts";
 import { guard } from "./guard.ts";
@@ -17,8 +18,10 @@ export class ScreenLocator implements Locator {
   constructor(
     readonly context: Context,
     readonly description: string,
-    /** Every match. Pure, so that it can be applied to an earlier screen. */
-    readonly find: (screen: Screen) => Area[],
+    /** Every match. Pure, so that it can be applied to an earlier screen. `loosely` is for doubting an absence. */
+    readonly find: (screen: Screen, loosely?: boolean) => Area[],
+    /** Whether it was found by its text, all of which must then be legible. */
+    readonly isText = false,
   ) {}
 
   /** The one match, or why there is not exactly one. */
@@ -34,22 +37,28 @@ export class ScreenLocator implements Locator {
     };
   }
 
-  #within(call: string, narrow: (area: Area, screen: Screen) => Area[]): ScreenLocator {
-    return locatorOf(this.context, `${this.description}.${call}`, (screen) =>
-      this.find(screen).flatMap((area) => narrow(area, screen)),
-    );
+  #within(
+    call: string,
+    narrow: (area: Area, screen: Screen, loosely?: boolean) => Area[],
+    isText = false,
+  ): ScreenLocator {
+    const find = (screen: Screen, loosely?: boolean) =>
+      this.find(screen, loosely).flatMap((area) => narrow(area, screen, loosely));
+    return locatorOf(this.context, `${this.description}.${call}`, find, isText);
   }
 
   #pick(call: string, index: number): ScreenLocator {
-    return locatorOf(this.context, `${this.description}.${call}`, (screen) =>
-      [this.find(screen).at(index)].filter((area) => area !== undefined),
-    );
+    const find = (screen: Screen, loosely?: boolean) =>
+      [this.find(screen, loosely).at(index)].filter((area) => area !== undefined);
+    return locatorOf(this.context, `${this.description}.${call}`, find, this.isText);
   }
 
   getByText(text: string | RegExp): ScreenLocator {
-    return this.#within(`getByText(${show(text)})`, (area, screen) =>
-      findText(screen, area, text).map((span) => [span]),
-    );
+    const narrow = (area: Area, screen: Screen, loosely?: boolean) => {
+      const found = findText(screen, area, text);
+      return loosely && !found.length ? findTextLoosely(screen, area, text) : found;
+    };
+    return this.#within(`getByText(${show(text)})`, narrow, true);
   }
 
   region(box: { col?: number; row?: number; cols?: number; rows?: number }): ScreenLocator {
@@ -60,7 +69,7 @@ export class ScreenLocator implements Locator {
         .slice(0, rows)
         .map((span) => {
           const from = col < 0 ? Math.max(span.from, span.to + col) : span.from + col;
-          return { row: span.row, from, to: Math.min(span.to, from + (cols ?? span.to)) };
+          return { ...span, from, to: Math.min(span.to, from + (cols ?? span.to)) };
         });
       return spans.some(({ from, to }) => from < to) ? [spans] : [];
     });
@@ -138,7 +147,12 @@ export class ScreenLocator implements Locator {
   }
 }
 
-export function locatorOf(context: Context, description: string, find: ScreenLocator["find"]): ScreenLocator {
-  const locator = new ScreenLocator(context, description, find);
+export function locatorOf(
+  context: Context,
+  description: string,
+  find: ScreenLocator["find"],
+  isText = false,
+): ScreenLocator {
+  const locator = new ScreenLocator(context, description, find, isText);
   return guard(locator, { label: description, calls: LOCATOR, steps: LOCATOR_STEPS, refuseStep: context.steps.refuse });
 }

@@ -33,6 +33,8 @@ const refusal = (seen: Seen, trouble: string, enter: string) =>
 /** Judges by the prompt alone: activity elsewhere on the screen proves nothing. */
 export async function submit(session: Session, text: string | undefined, timeoutMs?: number): Promise<void> {
   const { host } = session.plan;
+  const { submitKey } = session.plan.options;
+  const key = submitKey === "<CR>" ? "Enter" : submitKey;
   const { input, terminal } = session;
   if (!host.parts?.prompt) session.lacks("prompt to submit from");
   const see = (wanted: (seen: Seen) => boolean) =>
@@ -49,7 +51,8 @@ export async function submit(session: Session, text: string | undefined, timeout
   if (!ready.pass || ready.seen.in !== "prompt") throw refusal(ready.seen, "not ready", "Nothing was sent.");
   const before = ready.seen.text;
   const pasted = text !== undefined && (text.length > TYPED_LENGTH || /[\r\n\t]/.test(text));
-  if (text) await (pasted ? input.paste(text) : input.type(text));
+  // Unmarked, a line's end would submit what comes before it.
+  if (text) await (pasted ? input.paste(text, /[\r\n]/.test(text) || undefined) : input.type(text));
 
   const shown = await see((seen) => {
     if (seen.in !== "prompt" || !bare(seen.text)) return false;
@@ -59,11 +62,11 @@ export async function submit(session: Session, text: string | undefined, timeout
     const scrolled = seen.text.includes("\n") && bare(text).endsWith(bare(seen.text));
     return bare(seen.text).includes(bare(text)) || scrolled || (pasted && !!host.pastePlaceholder?.test(seen.text));
   });
-  if (!shown.pass || shown.seen.in !== "prompt") throw refusal(shown.seen, "text never shown", "Enter was not sent.");
+  if (!shown.pass || shown.seen.in !== "prompt") throw refusal(shown.seen, "text never shown", `${key} was not sent.`);
   const parked = shown.seen.text;
   const isCommand = !!host.commandPattern?.test(parked);
 
-  await input.keys("<CR>");
+  await input.keys(submitKey);
   const letGo = (seen: Seen) => {
     if (seen.in === "prompt") return !bare(seen.text).includes(bare(parked));
     // These forms come of a turn, and a command may open anything.
@@ -74,5 +77,5 @@ export async function submit(session: Session, text: string | undefined, timeout
     throw error;
   });
   if (after && !after.pass)
-    throw refusal(after.seen, after.seen.in === "prompt" ? "still parked" : "not ready", "Enter was sent once.");
+    throw refusal(after.seen, after.seen.in === "prompt" ? "still parked" : "not ready", `${key} was sent once.`);
 }

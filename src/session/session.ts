@@ -1,41 +1,23 @@
 import { mkdirSync } from "node:fs";
-import type { HostLaunch } from "../../types/host.js";
-import type { HostSession } from "../../types/model.js";
-import type { Exit, Frames, Screen } from "../../types/screen.js";
-import { Failure, Fault, messageOf } from "../base/errors.ts";
+import type { Screen } from "../../types/screen.js";
+import { Fault, messageOf } from "../base/errors.ts";
 import { Stop } from "../base/stop.ts";
 import { clip } from "../base/text.ts";
-import { msSince, until } from "../base/time.ts";
+import { msSince } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
 import type { StepRecord } from "../evidence/schema.ts";
 import { fenceOf, lacks, titleOf } from "../hosts/defaults.ts";
 import type { ScriptedModel } from "../model/server.ts";
 import type { Plan } from "../prepare/plan.ts";
-import type { Server } from "../process/serve.ts";
-import { Input } from "../terminal/input.ts";
+import type { Input } from "../terminal/input.ts";
 import type { Ending } from "../terminal/pty.ts";
-import { type Reading, type Settled, settle, type Wait } from "../terminal/settle.ts";
-import { Terminal } from "../terminal/terminal.ts";
+import type { Terminal } from "../terminal/terminal.ts";
 import { Evidence } from "./evidence.ts";
 import { FrameHistory } from "./frame-history.ts";
 import { startModel } from "./model.ts";
 import { PluginErrors } from "./plugin-errors.ts";
 import { SandboxedHost } from "./sandboxed-host.ts";
-import { awaitReady } from "./startup.ts";
-import { Watchdog } from "./watchdog.ts";
-
-/** One start of the host. A restart makes another. */
-interface Start {
-  launch: HostLaunch;
-  terminal: Terminal;
-  input: Input;
-  servers: readonly Server[];
-  watchdog: Watchdog;
-  strayOutput: ReadonlySet<string> | undefined;
-  api?: { client: unknown; session: HostSession };
-  framesWhenReady?: Frames;
-  exitAwaited: boolean;
-}
+import { Start } from "./start.ts";
 
 /** One booted host, from the laying out of its sandbox until all its processes are verified gone. */
 export class Session {
@@ -67,13 +49,7 @@ export class Session {
     const session = new Session(plan, log, stop);
     try {
       await session.#boot();
-    } catch (thrown) {
-      // A host that the plugin has taken down looks like one that never started.
-      session.#start?.watchdog.look();
-      const error =
-        stop.signal.reason instanceof Failure && stop.signal.reason.kind === "plugin-error"
-          ? stop.signal.reason
-          : thrown;
+    } catch (error) {
       log.report(error);
       await session.end();
       throw error;
@@ -95,39 +71,13 @@ export class Session {
   }
 
   async #startHost(): Promise<void> {
-    const { plan, log } = this;
-    const { host, options } = plan;
-    const { signal } = this.stop;
-    const { stepMs, startupMs } = options.timeouts;
-    const sandboxed = this.#sandboxed;
-    const fence = fenceOf(host);
-    const launch = await sandboxed.prepare(this.#model?.url);
-    signal.throwIfAborted();
-    const settle = options.settle ?? (fence ? "fence" : "window");
-    log.add({ type: "host-started", settle, install: sandboxed.install, probes: launch.probes ?? {} });
-    const { clipboard, paths } = sandboxed.sandbox;
-    const { viewport, keyboard } = options;
-    const terminal = new Terminal({ pty: plan.openPty(), viewport, stepMs, clipboard, onFault: this.stop.abort });
-    const input = new Input(terminal, { fence, settle, keyboard, escapeMs: host.escapeMs ?? 100, signal }, startupMs);
+    const { plan, log, stop } = this;
+    const launch = await this.#sandboxed.prepare(this.#model?.url);
+    stop.signal.throwIfAborted();
     const recording = this.evidence.nextRecording(this.clockMs);
-    const { servers } = sandboxed;
-    const watchdog = new Watchdog({ launch, terminal, servers, errors: this.#errors, stop: this.stop });
-    const strayOutput = plan.plugin && host.drawsInFrames ? terminal.emulator.watchStrayOutput() : undefined;
-    const start: Start = { launch, terminal, input, servers, watchdog, strayOutput, exitAwaited: false };
-    this.#start = start;
-    const onLoaded = (installed: string[]) => {
-      this.#errors.installed = installed;
-    };
-    await terminal.launch({ ...launch, profile: launch.profile, cwd: paths.workspace, recording }, startupMs, signal);
-    await awaitReady({ plan, sandboxed, launch, terminal, input, log, signal, onLoaded }).catch((error) => {
-      // Only in the body is a host that dies or goes deaf a verdict on the plugin.
-      if (error instanceof Failure && error.kind === "host") throw new Fault(`${error.message} It was not ready yet.`);
-      throw error;
-    });
-    input.patienceMs = stepMs;
-    if (options.api) start.api = await launch.connect?.();
-    start.framesWhenReady = terminal.emulator.watcher.frames;
-    this.frames.add(recording, terminal.emulator);
+    this.#start = new Start({ plan, log, stop, sandboxed: this.#sandboxed, errors: this.#errors }, launch);
+    await this.#start.begin(recording);
+    this.frames.add(recording, this.terminal.emulator);
   }
 
   get current(): Readonly<Start> {
@@ -178,35 +128,6 @@ export class Session {
     this.log.add({ type: "step", step: { kind, text: clip(text, 200), checkpoint, atMs: this.clockMs } });
   }
 
-  /** No reading passes behind the back of a plugin's error. */
-  async settle<R extends Reading>(wait: Wait<R>): Promise<Settled<R>> {
-    const { terminal, input, watchdog } = this.current;
-    const { signal } = this.stop;
-    const exitAwaited = () => this.current.exitAwaited;
-    const settled = await settle({ ...wait, terminal, input, exitAwaited, signal });
-    watchdog.look();
-    return signal.aborted ? { ...settled, outcome: "threw", error: signal.reason } : settled;
-  }
-
-  /** A server has no screen that would show it to be stopped. */
-  async assertServersRun(): Promise<void> {
-    const { servers, watchdog } = this.current;
-    if (servers.some(({ state }) => state === "stopped")) throw new Failure("host", "The host's server is stopped.");
-    const accountedFor = () => servers.every(({ state, exit }) => state === "running" || exit);
-    await until(accountedFor, this.timeouts.stepMs, this.stop.signal);
-    watchdog.look();
-    this.stop.signal.throwIfAborted();
-  }
-
-  /** From then on, a host that is gone fails nothing. */
-  async awaitExit(timeoutMs: number): Promise<Exit> {
-    const { terminal } = this;
-    await until(() => terminal.exit !== undefined, timeoutMs, this.stop.signal);
-    if (!terminal.exit) throw new Failure("host", `The host did not exit within ${timeoutMs} ms.`);
-    if (this.#start) this.#start.exitAwaited = true;
-    return terminal.exit;
-  }
-
   async restart(): Promise<void> {
     if (!this.current.exitAwaited) await this.terminal.assertAlive();
     const { strays, impolite, errors } = await this.#endHost(this.stop.signal);
@@ -218,11 +139,7 @@ export class Session {
   }
 
   async #endHost(hurry: AbortSignal): Promise<Ending> {
-    const { cleanupMs } = this.timeouts;
-    this.#start?.watchdog[Symbol.dispose]();
-    this.#warnOfStrayOutput();
-    const stopSignal = this.#start?.launch.stopSignal ?? this.plan.host.stopSignal ?? "SIGHUP";
-    const host = await this.#start?.terminal.end(stopSignal, cleanupMs, hurry);
+    const host = await this.#start?.end(hurry);
     const servers = await this.#sandboxed.stopServers(hurry);
     return {
       // The terminal gives the same ending again, and a stray is listed once.
@@ -230,21 +147,6 @@ export class Session {
       impolite: host?.impolite ?? [],
       errors: [...(host?.errors ?? []), ...servers.errors],
     };
-  }
-
-  #warnOfStrayOutput(): void {
-    // What a host prints as it dies is a part of that failure.
-    if (this.#start?.terminal.exit?.code) return;
-    const lines = [...(this.#start?.strayOutput ?? [])].map((line) => JSON.stringify(clip(line, 120)));
-    if (lines.length) this.log.warn(`Output bypassed the host's renderer, and spoiled the screen: ${lines.join(", ")}`);
-  }
-
-  #findErrors(): void {
-    try {
-      this.#start?.watchdog.findErrors();
-    } catch (error) {
-      this.log.report(error);
-    }
   }
 
   /** Saves the evidence and ends the host. It never throws: what goes wrong is in the events. */
@@ -258,7 +160,7 @@ export class Session {
     const terminal = this.#start?.terminal;
     this.stop.abort(new Error("The scenario has ended."));
     await terminal?.sync().catch(() => {});
-    this.#findErrors();
+    this.#start?.reportErrors();
     log.add({ type: "host-left", state: terminal?.state ?? null, exit: terminal?.exit ?? null });
     // Ending the host changes the screen and the recording.
     evidence.keepScreen(terminal?.emulator.screen);
@@ -268,7 +170,7 @@ export class Session {
     const { strays, impolite, errors } = await this.#endHost(hurry);
     this.#model?.[Symbol.dispose]();
     log.add({ type: "strays", strays });
-    this.#findErrors();
+    this.#start?.reportErrors();
     this.#errors.reportUnmatched();
     log.add({ type: "host-ended", impolite, errors });
     await this.#sandboxed.tearDown(log);

@@ -41,6 +41,7 @@ export async function awaitReady(startup: Startup): Promise<void> {
   const { emulator } = terminal;
   const started = performance.now();
   let deadline = started + startupMs;
+  const starved = terminal.watchStarvation();
   let loaded = !launch.load;
   let pressedAt = Number.NEGATIVE_INFINITY;
   for (; ; await sleep(POLL_MS, signal)) {
@@ -59,7 +60,10 @@ export async function awaitReady(startup: Startup): Promise<void> {
       }
       if (load?.state === "installing" && drawn) deadline = Math.min(now + startupMs, started + installMs + startupMs);
     }
-    if (terminal.exit) throw new Fault(`The host ${describeExit(terminal.exit)} before it was ready.`);
+    // A program may print all that it has, and be gone.
+    const done =
+      terminal.exit && loaded && !sandboxed.plugins.length && launch.ready(emulator.screen).state === "ready";
+    if (terminal.exit && !done) throw new Fault(`The host ${describeExit(terminal.exit)} before it was ready.`);
     if (loaded && !emulator.watcher.frameOpen) {
       const ready = launch.ready(emulator.screen);
       if (ready.state === "waiting") {
@@ -79,6 +83,9 @@ export async function awaitReady(startup: Startup): Promise<void> {
     if (load?.state === "installing" && drawn && now - started > installMs)
       throw new Fault(`The host's install did not end within ${installMs} ms.`);
     if (now <= deadline) continue;
+    const late = `The host was not ready within ${startupMs} ms: still waiting for ${awaited}.`;
+    const machine = starved(late);
+    if (machine) throw machine;
     const subject = sandboxed.plugins.at(-1);
     if (!loaded && drawn && plan.plugin && subject && installedCopy(startup, subject)) {
       throw new Failure(
@@ -86,6 +93,6 @@ export async function awaitReady(startup: Startup): Promise<void> {
         `${labelOf(subject)} did not load. It was installed, but its load never finished within ${startupMs} ms.`,
       );
     }
-    throw new Fault(`The host was not ready within ${startupMs} ms: still waiting for ${awaited}.`);
+    throw new Fault(late);
   }
 }

@@ -6,7 +6,10 @@ export function rowText(cells: Cell[]): string {
   return cells.slice(0, end).reduce((line, { text }) => line + text, "");
 }
 
-export const cellsOf = (screen: Screen, { row, from, to }: Span) => screen.cells[row]?.slice(from, to) ?? [];
+export function cellsOf(screen: Screen, { row, from, to, foreign }: Span): Cell[] {
+  const cells = screen.cells[row]?.slice(from, to) ?? [];
+  return foreign ? cells.map((cell, index) => (foreign.includes(from + index) ? { ...cell, text: " " } : cell)) : cells;
+}
 
 export const spanText = (screen: Screen, span: Span) => rowText(cellsOf(screen, span));
 
@@ -29,27 +32,6 @@ export function trimRows(screen: Screen, area: Area): Area | undefined {
 export function trimArea(screen: Screen, area: Area): Area | undefined {
   const margin = Math.min(...linesOf(screen, area).map((line) => (line ? line.search(/[^ ]/) : Infinity)));
   return trimRows(screen, area)?.map((span) => ({ ...span, from: span.from + margin }));
-}
-
-/** Each occurrence of the text within one line of the area. */
-export function findText(screen: Screen, area: Area, text: string | RegExp): Span[] {
-  const pattern =
-    typeof text === "string"
-      ? new RegExp(RegExp.escape(text), "g")
-      : new RegExp(text, `${text.flags.replace(/[gy]/g, "")}g`);
-  return area.flatMap((span) => {
-    const cells = cellsOf(screen, span);
-    // The column of each UTF-16 unit, and one for the end.
-    const columns = [...cells.flatMap(({ text }, col) => Array<number>(text.length).fill(col)), cells.length];
-    // A literal may end in spaces; a pattern's `$` means the end of the text.
-    const line = typeof text === "string" ? cells.map((cell) => cell.text).join("") : rowText(cells);
-    return [...line.matchAll(pattern)].flatMap(({ 0: found, index }) => {
-      if (!found) return [];
-      const last = columns[index + found.length - 1] ?? 0;
-      const end = columns.find((col) => col > last) ?? cells.length;
-      return [{ row: span.row, from: span.from + (columns[index] ?? 0), to: span.from + end }];
-    });
-  });
 }
 
 /** Neighbouring cells that share a style, as one run each. */

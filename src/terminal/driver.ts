@@ -6,8 +6,10 @@ import { Fault, messageOf } from "../base/errors.ts";
 import { Stop } from "../base/stop.ts";
 import { shellWord } from "../base/text.ts";
 import { abortable, until, within } from "../base/time.ts";
+import { type Effort, effortOf, isResting } from "../process/activity.ts";
+import { hasUnreadInput } from "../process/linux.ts";
 import { describeExit, Owned } from "../process/owned.ts";
-import { isBusy, type ProcessInfo, refresh, signalProcess } from "../process/table.ts";
+import { isBusy, type ProcessInfo, portable, refresh, signalProcess } from "../process/table.ts";
 import { type Ending, type ProgramState, type Pty, type PtyLaunch, PtyRefused, PtyStalled } from "./pty.ts";
 import { signalName } from "./signal-names.ts";
 
@@ -104,6 +106,15 @@ export class DriverPty implements Pty {
 
   get busy(): boolean {
     return !!this.#program && isBusy(this.#program);
+  }
+
+  get resting(): boolean {
+    const program = this.#program;
+    return !program || ((portable || !hasUnreadInput(program.pid)) && isResting(program));
+  }
+
+  get effort(): Effort | undefined {
+    return this.#program && effortOf(this.#program);
   }
 
   async end(stopSignal: string, cleanupMs: number, hurry: AbortSignal): Promise<Ending> {

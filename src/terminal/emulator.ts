@@ -1,33 +1,17 @@
-import { UnicodeGraphemesAddon } from "@xterm/addon-unicode-graphemes";
-import { type IBufferCell, Terminal } from "@xterm/headless";
-import type { Cell, Color, Screen, Style, Viewport } from "../../types/screen.js";
+import { Terminal } from "@xterm/headless";
+import type { Screen, Viewport } from "../../types/screen.js";
 import { rowText } from "./area.ts";
+import { cellOf } from "./cells.ts";
 import { type ClipboardListener, MessageWatcher } from "./messages.ts";
 import { ModeWatcher } from "./modes.ts";
+import { CELL } from "./mouse.ts";
 import { PatternCounter } from "./pattern-counter.ts";
 import { type Entry, readRecording } from "./recording.ts";
 import { StrayOutput } from "./stray-output.ts";
+import { useCurrentWidths } from "./widths.ts";
 
 const SCROLLBACK_LINES = 10_000;
 const FRAME_END = "\x1b[?2026l";
-
-function colorOf(value: number, rgb: boolean, palette: boolean): Color {
-  if (rgb) return `#${value.toString(16).padStart(6, "0")}`;
-  return palette ? value : "default";
-}
-
-const styleOf = (cell: IBufferCell): Style => ({
-  fg: colorOf(cell.getFgColor(), cell.isFgRGB(), cell.isFgPalette()),
-  bg: colorOf(cell.getBgColor(), cell.isBgRGB(), cell.isBgPalette()),
-  bold: !!cell.isBold(),
-  dim: !!cell.isDim(),
-  italic: !!cell.isItalic(),
-  underline: !!cell.isUnderline(),
-  blink: !!cell.isBlink(),
-  inverse: !!cell.isInverse(),
-  invisible: !!cell.isInvisible(),
-  strikethrough: !!cell.isStrikethrough(),
-});
 
 /** The state of a terminal, rebuilt from a program's output. The driver's own captures can be torn or stale. */
 export class Emulator implements Disposable {
@@ -52,9 +36,15 @@ export class Emulator implements Disposable {
       scrollback: SCROLLBACK_LINES,
       allowProposedApi: true,
       logLevel: "off",
-      windowOptions: { pushTitle: true, popTitle: true },
+      windowOptions: {
+        pushTitle: true,
+        popTitle: true,
+        getWinSizePixels: true,
+        getCellSizePixels: true,
+        getWinSizeChars: true,
+      },
     });
-    this.#terminal.loadAddon(new UnicodeGraphemesAddon());
+    useCurrentWidths(this.#terminal);
     this.watcher = new ModeWatcher(this.#terminal.parser, (mark) => this.#onMark(mark));
     this.messages = new MessageWatcher(this.#terminal, clipboard);
   }
@@ -92,6 +82,21 @@ export class Emulator implements Disposable {
   #emitFrame(): void {
     this.#cache = {};
     for (const listener of this.#frameListeners) listener(this.screen);
+  }
+
+  /** Gives the answer to each query for the window's size, which the driver leaves open. */
+  onSizeQuery(answer: (query: number, bytes: string) => void): void {
+    this.#terminal.parser.registerCsiHandler({ final: "t" }, ([query]) => {
+      const { cols, rows } = this.#terminal;
+      const sizes = {
+        14: [4, rows * CELL.height, cols * CELL.width],
+        16: [6, CELL.height, CELL.width],
+        18: [8, rows, cols],
+      };
+      if (query !== 14 && query !== 16 && query !== 18) return false;
+      answer(query, `\x1b[${sizes[query].join(";")}t`);
+      return true;
+    });
   }
 
   /** Counts a pattern in the output from now on. */
@@ -147,16 +152,15 @@ export class Emulator implements Disposable {
     const cell = buffer.getNullCell();
     const cells = Array.from({ length: rows }, (_, row) => {
       const line = buffer.getLine(buffer.baseY + row);
-      return Array.from({ length: cols }, (_, col): Cell => {
+      return Array.from({ length: cols }, (_, col) => {
         line?.getCell(col, cell);
-        const style = styleOf(cell);
-        if (style.invisible) return { text: " ", style };
-        return { text: cell.getChars() || (cell.getWidth() ? " " : ""), style };
+        return cellOf(cell, this.#terminal);
       });
     });
     const { cursorShape: shape, cursorVisible: visible } = this.watcher.modes;
     const cursor = { col: Math.min(buffer.cursorX, cols - 1), row: buffer.cursorY, shape, visible };
-    return { cols, rows, cells, lines: cells.map(rowText), cursor };
+    const wrapped = cells.map((_, row) => !!buffer.getLine(buffer.baseY + row)?.isWrapped);
+    return { cols, rows, cells, lines: cells.map(rowText), wrapped, cursor };
   }
 
   get scrollback(): string[] {

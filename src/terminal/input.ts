@@ -10,6 +10,9 @@ import type { Terminal } from "./terminal.ts";
 const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
 /** A host draws within a frame of reading a key, so one fence alone is often ahead of the screen. */
 const FRAME_MS = 20;
+/** Text of more characters than this is typed in bursts, or it would take minutes. */
+const ONE_BY_ONE = 2000;
+const BURST = 256;
 
 export interface InputFence extends OutputFence {
   /** Whether the host gives that answer to a regained focus too. */
@@ -23,6 +26,8 @@ export interface InputOptions {
   settle: "fence" | "window";
   keyboard: "auto" | "legacy";
   escapeMs: number;
+  /** The least pause between keys. */
+  keyDelayMs: number;
   signal: AbortSignal;
 }
 
@@ -37,6 +42,8 @@ export class Input {
   #terminal: Terminal;
   #options: InputOptions;
   #answers: { readonly count: number } | undefined;
+  /** When the latest key was sent. */
+  #lastKeyAt: number | undefined;
   #focused = true;
   #insidePaste = false;
   /** When the host acknowledged the latest input, unless a later fence has shown its drawing too. */
@@ -80,6 +87,7 @@ export class Input {
       }
       const answered = () => fence.answered(this.#answers?.count ?? 0);
       const earlier = answered();
+      const starved = terminal.watchStarvation();
       await terminal
         .write(Buffer.concat([before, Buffer.from(request ?? fence.request(this.#focused))]))
         .catch((error) => {
@@ -90,7 +98,8 @@ export class Input {
         if (!this.#fence) return false;
         if (performance.now() > deadline) {
           await terminal.assertAlive();
-          throw new Failure("host", `The host stopped answering: it acknowledged no input for ${this.patienceMs} ms.`);
+          const silence = `acknowledged no input for ${this.patienceMs} ms.`;
+          throw starved(`The host ${silence}`) ?? new Failure("host", `The host stopped answering: it ${silence}`);
         }
         await sleep(1, signal);
       }
@@ -146,13 +155,24 @@ export class Input {
     }
   }
 
-  /** One key or mouse event, kept apart from the next by a fence. */
+  /** No person types so fast that a key overtakes what the one before it set off. */
+  async #keepApart(): Promise<void> {
+    const { keyDelayMs, signal } = this.#options;
+    if (this.#lastKeyAt === undefined) return;
+    await this.#terminal.awaitFollowUp(this.patienceMs, signal);
+    while (performance.now() < this.#lastKeyAt + keyDelayMs)
+      await sleep(this.#lastKeyAt + keyDelayMs - performance.now(), signal);
+  }
+
+  /** One key or mouse event. Where there is a fence, it has been read when this ends. */
   async #press(bytes: Uint8Array): Promise<void> {
+    await this.#keepApart();
     const together = this.fenced && !endsOpen(Buffer.from(bytes.subarray(-2)).toString("latin1"));
     if (!together) await this.#send(bytes);
     this.#options.signal.throwIfAborted();
     const read = this.fenced && (await this.#ask(together ? bytes : undefined));
     this.#pending = { readAt: read ? performance.now() : undefined };
+    this.#lastKeyAt = performance.now();
   }
 
   async keys(notation: string): Promise<void> {
@@ -167,14 +187,19 @@ export class Input {
     checkSize(Buffer.byteLength(text));
     const control = /[^\P{Cc}\n\r\t]/u.exec(text);
     if (control) throw new Fault(`${JSON.stringify(control[0])} is not text. Send it with app.keys() or app.write().`);
-    await this.#press(Buffer.from(encodeText(text, this.#keyModes)));
+    const characters = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+    const atOnce = characters.length > ONE_BY_ONE && !this.#options.keyDelayMs ? BURST : 1;
+    for (let at = 0; at < characters.length; at += atOnce)
+      await this.#press(Buffer.from(encodeText(characters.slice(at, at + atOnce).join(""), this.#keyModes)));
   }
 
-  async paste(text: string): Promise<void> {
+  /** As xterm does, it marks the text only for a program that has asked, and sends each line's end as Enter. */
+  async paste(text: string, marked = this.#modes.bracketedPaste): Promise<void> {
     checkSize(Buffer.byteLength(text));
     if (text.includes(PASTE.end))
       throw new Fault("The text holds the mark that ends a paste. Send it with app.write().");
-    await this.#press(Buffer.from(PASTE.start + text + PASTE.end));
+    const sent = text.replace(/\r?\n/g, "\r");
+    await this.#press(Buffer.from(marked ? PASTE.start + sent + PASTE.end : sent));
   }
 
   /** No fence follows: the bytes may be the first half of a sequence. */

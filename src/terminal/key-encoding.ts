@@ -36,6 +36,8 @@ const TILDES: Record<string, number> = {
 };
 // Ctrl with I, M or [ is missing: a program would read Tab, Enter or Escape.
 const LEGACY_CTRL = /^[a-hj-ln-z@\\\]^_ ]$/;
+/** Terminals send these with Ctrl as they do the key beside each. */
+const SAME_WITH_CTRL: Record<string, string> = { "/": "_", "-": "_", 2: "@", 4: "\\", 5: "]", 6: "^", 7: "_", BS: "h" };
 
 const codeOf = (character: string) => character.codePointAt(0) ?? 0;
 
@@ -87,8 +89,9 @@ function legacy(pressed: Key, modes: KeyModes): string | undefined {
     return `${CSI}27${field};${control ?? codeOf(key)}~`;
   const meta = modifiers & MODIFIER.alt ? "\x1b" : "";
   const rest = modifiers & ~MODIFIER.alt;
+  const withCtrl = SAME_WITH_CTRL[key] ?? key;
+  if (rest === MODIFIER.ctrl && LEGACY_CTRL.test(withCtrl)) return meta + String.fromCharCode(codeOf(withCtrl) & 0x1f);
   if (control) return rest ? undefined : meta + String.fromCharCode(control);
-  if (rest === MODIFIER.ctrl && LEGACY_CTRL.test(key)) return meta + String.fromCharCode(codeOf(key) & 0x1f);
   const text = textOf({ ...pressed, modifiers: rest });
   return text && meta + text;
 }

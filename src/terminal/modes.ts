@@ -20,6 +20,10 @@ const FLAGS = {
 const SHAPES: Cursor["shape"][] = ["block", "block", "block", "underline", "underline", "bar", "bar"];
 const AUTO_WRAP = 7;
 const SYNCHRONIZED_OUTPUT = 2026;
+const MODIFY_OTHER_KEYS = 4;
+const ON_AT_FIRST = [AUTO_WRAP, 25];
+/** By DECSTR: cursor keys, origin, wrapping, the cursor, reverse wrapping, the keypad and margins. */
+const SOFTLY_RESET = [1, 6, AUTO_WRAP, 25, 45, 66, 69];
 
 export const FRESH_MODES: Readonly<Modes> = {
   alternateScreen: false,
@@ -42,6 +46,8 @@ export class ModeWatcher {
   #modes: Modes = { ...FRESH_MODES };
   /** The kitty protocol keeps a stack for each screen. */
   #stacks = { main: [0], alternate: [0] };
+  /** By XTSAVE. */
+  #saved = new Map<number, boolean>();
   #onMark: (mark: "begin" | "end") => void;
 
   constructor(parser: IParser, onMark: (mark: "begin" | "end") => void) {
@@ -63,8 +69,24 @@ export class ModeWatcher {
       const [set, add, remove] = [flags, now | flags, now & ~flags];
       this.#stack.push([set, set, add, remove][how ?? 0] ?? set);
     });
-    on({ prefix: ">", final: "m" }, ([resource, level = 0]) => {
-      if (resource === 4) this.#modes.modifyOtherKeys = level;
+    // With no parameter, xterm resets every resource.
+    on({ prefix: ">", final: "m" }, ([resource, level]) => {
+      if (resource === MODIFY_OTHER_KEYS) this.#modes.modifyOtherKeys = level ?? 0;
+      else if (!resource && level === undefined) this.#modes.modifyOtherKeys = 0;
+    });
+    on({ prefix: ">", final: "n" }, ([resource]) => {
+      if (resource === MODIFY_OTHER_KEYS) this.#modes.modifyOtherKeys = 0;
+    });
+    on({ prefix: "?", final: "s" }, (modes) => {
+      for (const mode of modes) this.#saved.set(mode, this.#isSet(mode));
+    });
+    on({ prefix: "?", final: "r" }, (modes) => {
+      for (const mode of modes) this.#set(mode, this.#saved.get(mode) ?? ON_AT_FIRST.includes(mode));
+    });
+    on({ intermediates: "!", final: "p" }, () => {
+      for (const mode of SOFTLY_RESET) this.#set(mode, ON_AT_FIRST.includes(mode));
+      this.#modes.cursorShape = FRESH_MODES.cursorShape;
+      this.#modes.modifyOtherKeys = FRESH_MODES.modifyOtherKeys;
     });
     on({ intermediates: " ", final: "q" }, ([style = 0]) => {
       this.#modes.cursorShape = SHAPES[style] ?? "block";
@@ -82,6 +104,15 @@ export class ModeWatcher {
 
   get #stack(): number[] {
     return this.#modes.alternateScreen ? this.#stacks.alternate : this.#stacks.main;
+  }
+
+  #isSet(mode: number): boolean {
+    const modes = this.#modes;
+    if (mode === SYNCHRONIZED_OUTPUT) return this.frameOpen;
+    if (mode in MOUSE) return modes.mouse === MOUSE[mode];
+    if (mode in ENCODINGS) return modes.mouseEncoding === ENCODINGS[mode];
+    if (mode in FLAGS) return modes[FLAGS[mode as keyof typeof FLAGS]];
+    return modes.other.includes(mode) !== (mode === AUTO_WRAP);
   }
 
   #set(mode: number, on: boolean): void {

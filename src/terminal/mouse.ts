@@ -7,7 +7,7 @@ const MODIFIERS = { shift: 4, alt: 8, ctrl: 16 };
 const MOTION = 32;
 const RELEASE = 3;
 /** The size of a cell that the driver reports. */
-const CELL = { width: 9, height: 18 };
+export const CELL = { width: 9, height: 18 };
 
 export interface MouseEvent extends Position, Pick<MouseOptions, "modifiers"> {
   action: "hover" | "press" | "drag" | "release";

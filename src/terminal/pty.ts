@@ -1,5 +1,6 @@
 import type { Exit, Viewport } from "../../types/screen.js";
 import { Fault } from "../base/errors.ts";
+import type { Effort } from "../process/activity.ts";
 import type { Program } from "../process/channel.ts";
 import type { Stray } from "../process/owned.ts";
 
@@ -37,6 +38,10 @@ export interface Pty {
   readonly state: ProgramState;
   /** Whether the program has work to do, such as input to read or a timer that is due. */
   readonly busy: boolean;
+  /** Whether the program waits for something to happen, with no input left to read. */
+  readonly resting: boolean;
+  /** How the program has spent its time, where the system tells. */
+  readonly effort: Effort | undefined;
   /** Asks politely, then forces, then verifies. `hurry` cuts the polite step short. */
   end(stopSignal: string, cleanupMs: number, hurry: AbortSignal): Promise<Ending>;
 }

@@ -1,8 +1,10 @@
 import type { Exit, Viewport } from "../../types/screen.js";
-import { Failure } from "../base/errors.ts";
+import { Failure, Fault } from "../base/errors.ts";
 import { sleep } from "../base/time.ts";
+import { starvation } from "../process/activity.ts";
 import { describeExit } from "../process/owned.ts";
 import { Emulator } from "./emulator.ts";
+import { awaitFollowUp } from "./follow-up.ts";
 import { type Ending, type ProgramState, type Pty, type PtyLaunch, PtyRefused, PtyStalled } from "./pty.ts";
 import { RecordingReader } from "./recording.ts";
 
@@ -46,6 +48,12 @@ export class Terminal {
   }
 
   async launch(launch: Omit<PtyLaunch, "viewport">, ms: number, signal: AbortSignal): Promise<void> {
+    // Under this profile the driver's greeting has the first answer in it.
+    let answeredAlready = launch.profile === "opentui";
+    this.emulator.onSizeQuery((query, bytes) => {
+      if (query === 14 && answeredAlready) answeredAlready = false;
+      else this.write(Buffer.from(bytes)).catch(() => {});
+    });
     await this.#pty.launch({ ...launch, viewport: this.#options.viewport }, ms, signal);
     this.#reader = new RecordingReader(launch.recording);
     void this.#follow();
@@ -135,6 +143,19 @@ export class Terminal {
 
   get busy(): boolean {
     return this.#pty.busy;
+  }
+
+  awaitFollowUp = (mostMs: number, signal: AbortSignal) => awaitFollowUp(this.#pty, mostMs, signal);
+
+  /** Begins a wait. If it times out, the function gives an error when the machine is to blame. */
+  watchStarvation(): (what: string) => Fault | undefined {
+    const [before, since] = [this.#pty.effort, performance.now()];
+    return (what) => {
+      const evidence = starvation(before, this.#pty.effort, performance.now() - since);
+      return evidence
+        ? new Fault(`${what} The machine is starved: ${evidence}. Use fewer --jobs, or longer timeouts.`)
+        : undefined;
+    };
   }
 
   /** A dead or stopped host has a very stable screen, so nothing passes without this. */

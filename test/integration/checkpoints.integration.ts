@@ -105,7 +105,7 @@ test.concurrent("a snapshot fails when missing, is written on request, matches w
   expect(existsSync(path)).toBe(false);
   (await project.run(["run", "--update-snapshots"])).exits(0);
   const saved = readFileSync(path, "utf8");
-  expect(saved).toBe(`TOOK ${"░".repeat(13)}\n--- styles (row, columns) ---\n0 0-17: fg=7\n`);
+  expect(saved).toBe(`TOOK ${"░".repeat(13)}\n--- styles (row, columns), blanks included ---\n0 0-17: fg=7\n`);
   writeFileSync(path, `\ufeff${saved.replaceAll("\n", "\r\n")}`);
   (await project.run()).exits(0);
   (await project.run(["run"], { env: { WORD: "ages" } })).exits(1, "+ TOOK·AGES");

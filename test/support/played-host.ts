@@ -17,6 +17,8 @@ export class PlayedPty {
   banner = "";
   state = "running";
   busy = false;
+  resting = true;
+  effort = { ranMs: 1, waitedMs: 0, rests: 0 };
   exit;
   /** All that it was sent, less the fences. */
   received = "";

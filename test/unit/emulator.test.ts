@@ -2,9 +2,10 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { KEYBOARD_PUSH } from "../../src/hosts/defaults.ts";
 import { leftBehind } from "../../src/scenario/matchers/terminal.ts";
-import { findText, wholeScreen } from "../../src/terminal/area.ts";
+import { wholeScreen } from "../../src/terminal/area.ts";
 import { Emulator } from "../../src/terminal/emulator.ts";
 import { Painter } from "../../src/terminal/painter.ts";
+import { findText } from "../../src/terminal/text.ts";
 import { emulate, SEEDED } from "../support/screens.ts";
 
 const SMALL = { cols: 20, rows: 4 };
@@ -12,7 +13,7 @@ const SMALL = { cols: 20, rows: 4 };
 test("columns are display cells", async () => {
   const { screen } = await emulate("日本👨‍👩‍👧e\u0301🇫🇮x", SMALL);
   expect(screen.lines[0]).toBe("日本👨‍👩‍👧e\u0301🇫🇮x");
-  const at = (text) => findText(screen, wholeScreen(screen), text).map(({ from, to }) => [from, to]);
+  const at = (text) => findText(screen, wholeScreen(screen), text).map(([{ from, to }]) => [from, to]);
   expect([at("本"), at("👨‍👩‍👧"), at("e\u0301"), at(/x$/)]).toEqual([[[2, 4]], [[4, 6]], [[6, 7]], [[9, 10]]]);
   expect(screen.cursor.col).toBe(10);
 });

@@ -1,9 +1,12 @@
 // What is drawn over or beside the conversation. Most of it has no border, and is told by its background.
 import type { Area, Screen } from "../../../types/screen.js";
 import { rectangle, spanText, trimArea } from "../../terminal/area.ts";
+import { clearDialog } from "./clear-dialog.ts";
 
 export const BAR = "┃";
 const SIDEBAR_COLS = 42;
+/** Only on a wider screen does a sidebar share the conversation's rows. */
+export const WITHOUT_SIDEBAR = 120;
 const NARROWEST_DIALOG = 30;
 
 export const textAt = (screen: Screen, row: number, col: number) => screen.cells[row]?.[col]?.text;
@@ -25,7 +28,7 @@ export function dialogPanel(screen: Screen): Area | undefined {
     if (bottom - top >= 2 && (placed || Math.abs(top - (screen.rows - bottom)) <= 1))
       return rectangle(top, bottom, from, to);
   }
-  return undefined;
+  return clearDialog(screen);
 }
 
 export function dialog(screen: Screen): Area | undefined {
@@ -59,6 +62,13 @@ function toastAt(screen: Screen, right: number): Area | undefined {
   return [/ {2}x$/.test(spanText(screen, first)) ? { ...first, to: right - 3 } : first, ...rest];
 }
 
+/** With no background, it is a title at the top and a gutter all the way down. */
+function isClearSidebar(screen: Screen, edge: number): boolean {
+  if (screen.cols <= WITHOUT_SIDEBAR || backgroundAt(screen, screen.rows - 1, edge) !== "default") return false;
+  const titled = [1, 2].some((row) => textAt(screen, row, edge + 2) !== " ");
+  return titled && rectangle(1, screen.rows, edge - 1, edge + 2).every((span) => !spanText(screen, span));
+}
+
 /** The sidebar's first column, when it is shown. */
 export function sidebarEdge(screen: Screen): number | undefined {
   const edge = screen.cols - SIDEBAR_COLS;
@@ -68,7 +78,7 @@ export function sidebarEdge(screen: Screen): number | undefined {
     edge > 0 &&
     colour !== backgroundAt(screen, last, edge - 1) &&
     colour === backgroundAt(screen, last, screen.cols - 1);
-  return shown ? edge : undefined;
+  return shown || isClearSidebar(screen, edge) ? edge : undefined;
 }
 
 export function sidebar(screen: Screen): Area | undefined {

@@ -10,12 +10,6 @@ import { readiness } from "./readiness.ts";
 
 type Listed = { spec: string; target: string; active: boolean };
 
-function freePort(): number {
-  const listener = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
-  listener.stop(true);
-  return listener.port;
-}
-
 /** v1 gives the reason for a failure on its console alone, mostly without the plugin's name. */
 export function loadState(specs: string[], listed: Listed[], consoleLog: string): LoadState {
   const entries = specs.map((spec) => listed.find((entry) => entry.spec === spec && entry.active));
@@ -46,16 +40,16 @@ export function prepareV1(context: HostContext): HostLaunch {
     plugin: [probe(consoleLog), ...plugins.map(entry), probe(state)],
   });
   seed(context);
-  const port = context.api ? freePort() : undefined;
+  const reported = () => readJson(state.file) as { plugins: Listed[]; url?: string };
   const password = crypto.randomUUID();
   return {
-    command: port ? [binary, "--hostname", "127.0.0.1", "--port", `${port}`] : [binary],
-    env: { ...ENV, ...(port && { OPENCODE_SERVER_PASSWORD: password }) },
+    // A port that we chose could be taken before the host binds it, so the host chooses, and the probe tells which.
+    command: context.api ? [binary, "--hostname", "127.0.0.1", "--port", "0"] : [binary],
+    env: { ...ENV, ...(context.api && { OPENCODE_SERVER_PASSWORD: password }) },
     profile: "opentui",
     probes: { [consoleLog.name]: consoleLog.sha256, [state.name]: state.sha256 },
     load() {
-      if (existsSync(state.file))
-        return loadState(plugins.map(specOf), readJson(state.file) as Listed[], readLog(consoleLog.file));
+      if (existsSync(state.file)) return loadState(plugins.map(specOf), reported().plugins, readLog(consoleLog.file));
       const installed = plugins.every((plugin) =>
         existsSync(join(installFolder(plugin, sandbox, version), "package-lock.json")),
       );
@@ -65,6 +59,6 @@ export function prepareV1(context: HostContext): HostLaunch {
     errors: () => errorLines(hostLog(sandbox)),
     pluginErrors: pluginErrors(context, consoleLog.options.errors),
     pluginLog: () => readLog(consoleLog.file),
-    connect: async () => (await import("./api-v1.ts")).connect(`http://127.0.0.1:${port}`, basicAuth(password)),
+    connect: async () => (await import("./api-v1.ts")).connect(reported().url ?? "", basicAuth(password)),
   };
 }

@@ -2,6 +2,7 @@ import type { CheckpointOptions, SnapshotOptions, TextOptions } from "../../../t
 import type { Area, Cursor, Screen, Style } from "../../../types/screen.js";
 import { Fault } from "../../base/errors.ts";
 import { cellsOf, linesOf } from "../../terminal/area.ts";
+import { isHidden } from "../../terminal/cells.ts";
 import { LOCATOR_MATCHERS } from "../arguments.ts";
 import type { Check, Observation, Subject } from "../check.ts";
 import { checkCall } from "../guard.ts";
@@ -23,9 +24,11 @@ const hasLines =
     return { pass: Bun.deepEquals(received, expected), received, part: received.join("\n") };
   };
 
+const lowerCase = (value: unknown) => (typeof value === "string" ? value.toLowerCase() : value);
+
 function hasStyle(given: Partial<Style>): Judge {
   const expected = Object.fromEntries(
-    Object.entries(given).map(([key, value]) => [key, typeof value === "string" ? value.toLowerCase() : value]),
+    Object.entries(given).map(([key, value]) => [key, key === "fg" || key === "bg" ? lowerCase(value) : value]),
   );
   return (screen, area) => {
     const cells = area.flatMap((span) => cellsOf(screen, span));
@@ -55,8 +58,22 @@ export const onOne = (locator: ScreenLocator, judge: Judge, negated = false) => 
   };
 };
 
+function isLegible({ isText }: ScreenLocator, screen: Screen, area: Area): boolean {
+  const cells = area.flatMap((span) => cellsOf(screen, span));
+  if (!cells.some(isHidden)) return true;
+  return !isText && cells.some((cell) => cell.text.trim() && !isHidden(cell));
+}
+
+const isVisible =
+  (locator: ScreenLocator): Judge =>
+  (screen, area) => {
+    const pass = isLegible(locator, screen, area);
+    const note = pass ? undefined : "Its text is concealed, or has its background's colour.";
+    return { pass, received: linesOf(screen, area), note };
+  };
+
 const isAbsent = (locator: ScreenLocator) => (screen: Screen) => {
-  const [area] = locator.find(screen);
+  const area = locator.find(screen, true).find((found) => isLegible(locator, screen, found));
   return { pass: !area, received: area ? linesOf(screen, area) : null };
 };
 
@@ -84,9 +101,9 @@ function build(subject: Subject, locator: ScreenLocator, call: Call): Omit<Check
     case "toHaveLines":
       return judging(hasLines(first as string[]));
     case "toHaveText":
-      return judging(hasText(first as string | RegExp, options));
+      return judging(hasText(first as string | RegExp, options, negated));
     case "toContainText":
-      return judging(containsText(first as string | RegExp, options));
+      return judging(containsText(first as string | RegExp, options, negated));
     case "toHaveStyle":
       return judging(hasStyle(first as Partial<Style>));
     case "toHaveCursor":
@@ -97,10 +114,8 @@ function build(subject: Subject, locator: ScreenLocator, call: Call): Omit<Check
       return neverShows(locator, first as string | RegExp, options);
     case "toMatchSnapshot":
       return snapshotCheck(locator.context, { ...subject, name }, options, (judge) => onOne(locator, judge));
-    default: {
-      const isThere: Judge = (screen, area) => ({ pass: true, received: linesOf(screen, area) });
-      return negated ? reading("absent", isAbsent(locator)) : reading("visible", onOne(locator, isThere));
-    }
+    default:
+      return negated ? reading("absent", isAbsent(locator)) : reading("visible", onOne(locator, isVisible(locator)));
   }
 }
 

@@ -16,7 +16,7 @@ export function neverShows(
   const { screen: now } = locator.context.session;
   if (FIXED_PLACE.test(locator.description) && !locator.find(now).length)
     throw new Fault(`${locator.description} lies outside the screen, so it could never show anything.`);
-  const shows = containsText(text, options);
+  const shows = containsText(text, options, true);
   let shown: Observation | undefined;
   let thrown: { error: unknown } | undefined;
   let following: Promise<void> | undefined;

@@ -5,17 +5,21 @@ import type { Area, Cell, Screen, Style } from "../../../types/screen.js";
 import { Fault } from "../../base/errors.ts";
 import { readText, sha256, writeAtomic } from "../../base/files.ts";
 import { fileNameOf } from "../../base/names.ts";
-import { cellsOf, findText, rowText, styleRuns } from "../../terminal/area.ts";
+import { cellsOf, rowText, styleRuns } from "../../terminal/area.ts";
+import { findText } from "../../terminal/text.ts";
 import type { Check, Observation, Subject } from "../check.ts";
 import type { Context } from "../context.ts";
 import type { ScreenLocator } from "../locator.ts";
 
 const MASK = "░";
-const STYLES_HEADING = "--- styles (row, columns) ---";
+/** The heading tells a snapshot's form. The first has no blank cells or links, and is still read, but no longer written. */
+const HEADINGS = { first: "--- styles (row, columns) ---", full: "--- styles (row, columns), blanks included ---" };
 
-function describe(style: Style): string {
+type Form = keyof typeof HEADINGS;
+
+function describe(style: Partial<Style>): string {
   return Object.entries(style)
-    .filter(([, value]) => value !== false && value !== "default")
+    .filter(([, value]) => value !== false && value !== undefined && value !== "default")
     .map(([key, value]) => (value === true ? key : `${key}=${value}`))
     .join(" ");
 }
@@ -27,12 +31,48 @@ export const snapshotLines = (text: string) =>
     .split("\n")
     .map((line) => line.trimEnd());
 
-export function renderSnapshot(screen: Screen, area: Area, { mask = [], styles }: SnapshotOptions): string[] {
-  const masked = mask.flatMap((part) =>
-    typeof part === "string" || part instanceof RegExp
-      ? findText(screen, area, part)
-      : (part as ScreenLocator).find(screen).flat(),
+/** What shows of a style on a cell that has no text. */
+function onBlank({ fg, bg, underline, inverse, strikethrough, link }: Style): Style {
+  const plain = { bold: false, dim: false, italic: false, blink: false, invisible: false };
+  return {
+    fg: underline || inverse || strikethrough ? fg : "default",
+    bg,
+    ...plain,
+    underline,
+    inverse,
+    strikethrough,
+    link,
+  };
+}
+
+function legendOf(cells: Cell[], row: number, form: Form): string[] {
+  const line = ({ style, from, to }: { style: Style; from: number; to: number }) =>
+    describe(style) ? [`${row} ${from}-${to - 1}: ${describe(style)}`] : [];
+  const hasText = ({ text }: Cell) => !!text.replaceAll(MASK, "").trim();
+  if (form === "first") {
+    const asUnderline = ({ link, ...style }: Style) => ({ ...style, underline: style.underline || !!link });
+    return styleRuns(cells.map(({ text, style }) => ({ text, style: asUnderline(style) })))
+      .filter(hasText)
+      .flatMap(line);
+  }
+  const shown = styleRuns(cells).flatMap((run) =>
+    cells.slice(run.from, run.to).map((cell) => (run.text.trim() ? cell : { ...cell, style: onBlank(cell.style) })),
   );
+  return styleRuns(shown)
+    .filter((run) => hasText(run) || !run.text.includes(MASK))
+    .flatMap(line);
+}
+
+export function renderSnapshot(
+  screen: Screen,
+  area: Area,
+  { mask = [], styles }: SnapshotOptions,
+  form: Form,
+): string[] {
+  const masked = mask.flatMap((part) => {
+    const isText = typeof part === "string" || part instanceof RegExp;
+    return (isText ? findText(screen, area, part) : (part as ScreenLocator).find(screen)).flat();
+  });
   const rows = area.map((span) =>
     cellsOf(screen, span).map((cell, index): Cell => {
       const col = span.from + index;
@@ -41,13 +81,8 @@ export function renderSnapshot(screen: Screen, area: Area, { mask = [], styles }
         : cell;
     }),
   );
-  const legend = rows.flatMap((cells, row) =>
-    styleRuns(cells).flatMap(({ text, style, from, to }) => {
-      const words = describe(style);
-      return words && text.replaceAll(MASK, "").trim() ? [`${row} ${from}-${to - 1}: ${words}`] : [];
-    }),
-  );
-  return snapshotLines([...rows.map(rowText), ...(styles ? [STYLES_HEADING, ...legend] : [])].join("\n"));
+  const legend = styles ? [HEADINGS[form], ...rows.flatMap((cells, row) => legendOf(cells, row, form))] : [];
+  return snapshotLines([...rows.map(rowText), ...legend].join("\n"));
 }
 
 type OnOne = (judge: (screen: Screen, area: Area) => Observation) => (screen: Screen) => Observation;
@@ -83,8 +118,9 @@ export function snapshotCheck(
     : `${path} is missing. Write it with --update-snapshots.`;
   /** Until it has been updated, any screen will do. */
   let wanted = updateSnapshots ? undefined : saved;
+  const form = wanted?.includes(HEADINGS.first) ? "first" : "full";
   const read = onOne((screen, area) => {
-    const received = renderSnapshot(screen, area, options);
+    const received = renderSnapshot(screen, area, options, form);
     return {
       pass: wanted === undefined || Bun.deepEquals(received, wanted),
       received,

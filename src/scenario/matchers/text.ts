@@ -1,5 +1,8 @@
 import type { TextOptions } from "../../../types/expect.js";
-import { linesOf } from "../../terminal/area.ts";
+import type { Area, Cell, Screen } from "../../../types/screen.js";
+import { cellsOf, linesOf } from "../../terminal/area.ts";
+import { isHidden } from "../../terminal/cells.ts";
+import { findText, findTextLoosely, unwrappedLines } from "../../terminal/text.ts";
 import type { Judge } from "./locator.ts";
 
 const squeeze = (text: string) => text.replace(/\s+/g, " ").trim();
@@ -10,20 +13,52 @@ function withCase(pattern: RegExp, ignoreCase: boolean | undefined): RegExp {
   return new RegExp(pattern, pattern.flags.replace("i", "") + (ignoreCase ? "i" : ""));
 }
 
-export function hasText(expected: string | RegExp, { ignoreCase }: TextOptions): Judge {
-  const whole = typeof expected === "string" ? new RegExp(`^${RegExp.escape(squeeze(expected))}$`, "u") : expected;
+/** The screen with blanks for the text that a user cannot see. */
+function legible(screen: Screen, area: Area): Screen {
+  if (!area.some((span) => cellsOf(screen, span).some(isHidden))) return screen;
+  const blanked = (cell: Cell) => (isHidden(cell) ? { ...cell, text: " " } : cell);
+  return { ...screen, cells: screen.cells.map((row) => row.map(blanked)) };
+}
+
+/** The rows as they are drawn, and the lines that the terminal wrapped into them. */
+const readings = (screen: Screen, area: Area) => [linesOf(screen, area), unwrappedLines(screen, area)];
+
+/** `doubting` is for a `.not`, which must fail on anything that a reader would take for the text. */
+export function hasText(expected: string | RegExp, { ignoreCase }: TextOptions, doubting: boolean): Judge {
+  const form = (text: string) => squeeze(doubting && typeof expected === "string" ? text.normalize() : text);
+  const whole = typeof expected === "string" ? new RegExp(`^${RegExp.escape(form(expected))}$`, "u") : expected;
   const pattern = withCase(whole, ignoreCase);
   return (screen, area) => {
-    const received = squeeze(linesOf(screen, area).join(" "));
-    return { pass: received.search(pattern) >= 0, received, part: received };
+    const texts = readings(doubting ? screen : legible(screen, area), area).map((lines) => form(lines.join(" ")));
+    const received = texts.at(-1);
+    const loosely = () => doubting && typeof expected !== "string" && findTextLoosely(screen, area, pattern).length > 0;
+    return { pass: texts.some((text) => text.search(pattern) >= 0) || loosely(), received, part: received };
   };
 }
 
-export function containsText(expected: string | RegExp, { ignoreCase }: TextOptions): Judge {
+export function containsText(expected: string | RegExp, { ignoreCase }: TextOptions, doubting: boolean): Judge {
   const part = typeof expected === "string" ? new RegExp(RegExp.escape(expected), "u") : expected;
   const pattern = withCase(part, ignoreCase);
+  const contains = (screen: Screen, area: Area) =>
+    readings(screen, area).some((lines) => lines.join("\n").search(pattern) >= 0);
   return (screen, area) => {
     const received = linesOf(screen, area);
-    return { pass: received.join("\n").search(pattern) >= 0, received };
+    if (contains(screen, area)) {
+      if (doubting || contains(legible(screen, area), area)) return { pass: true, received };
+      return { pass: false, received, note: "The text is there, but has its background's colour." };
+    }
+    // In getByText() an anchor means the edge of a line, and so a reader may mean it here.
+    if (
+      doubting &&
+      typeof expected !== "string" &&
+      !/\(\?<?!/.test(pattern.source) &&
+      findText(screen, area, pattern).length
+    )
+      return { pass: true, received, note: "It matches one of the lines." };
+    const needle = typeof expected === "string" ? expected : pattern;
+    const [loose] = doubting ? findTextLoosely(screen, area, needle, ignoreCase) : [];
+    const note =
+      loose && `It is there from row ${loose[0]?.row}, broken across rows or in another Unicode normalisation.`;
+    return { pass: !!loose, received, note };
   };
 }

@@ -1,0 +1,143 @@
+import type { HostLaunch } from "../../types/host.js";
+import type { HostSession } from "../../types/model.js";
+import type { Exit, Frames } from "../../types/screen.js";
+import { Failure, Fault } from "../base/errors.ts";
+import type { Stop } from "../base/stop.ts";
+import { clip } from "../base/text.ts";
+import { until } from "../base/time.ts";
+import type { EventLog } from "../evidence/event-log.ts";
+import { fenceOf } from "../hosts/defaults.ts";
+import type { Plan } from "../prepare/plan.ts";
+import type { Server } from "../process/serve.ts";
+import { Input } from "../terminal/input.ts";
+import type { Ending } from "../terminal/pty.ts";
+import { type Reading, type Settled, settle, type Wait } from "../terminal/settle.ts";
+import { Terminal } from "../terminal/terminal.ts";
+import type { PluginErrors } from "./plugin-errors.ts";
+import type { SandboxedHost } from "./sandboxed-host.ts";
+import { awaitReady } from "./startup.ts";
+import { Watchdog } from "./watchdog.ts";
+
+/** What a session's starts share. */
+export interface Surroundings {
+  plan: Plan;
+  log: EventLog;
+  stop: Stop;
+  sandboxed: SandboxedHost;
+  errors: PluginErrors;
+}
+
+/** One start of the host, from its spawn to its end. A restart makes another. */
+export class Start {
+  readonly launch: HostLaunch & { env: Record<string, string> };
+  readonly terminal: Terminal;
+  readonly input: Input;
+  readonly servers: readonly Server[];
+  readonly watchdog: Watchdog;
+  api: { client: unknown; session: HostSession } | undefined;
+  framesWhenReady: Frames | undefined;
+  /** From then on, a host that is gone fails nothing. */
+  exitAwaited = false;
+  #around: Surroundings;
+  #strayOutput: ReadonlySet<string> | undefined;
+
+  constructor(around: Surroundings, launch: Start["launch"]) {
+    const { plan, log, stop, sandboxed, errors } = around;
+    const { host, options } = plan;
+    const { viewport, keyboard, keyDelayMs, timeouts } = options;
+    const fence = fenceOf(host);
+    const settle = options.settle ?? (fence ? "fence" : "window");
+    log.add({ type: "host-started", settle, install: sandboxed.install, probes: launch.probes ?? {} });
+    const { clipboard } = sandboxed.sandbox;
+    const terminal = new Terminal({
+      pty: plan.openPty(),
+      viewport,
+      stepMs: timeouts.stepMs,
+      clipboard,
+      onFault: stop.abort,
+    });
+    const keys = { fence, settle, keyboard, keyDelayMs, escapeMs: host.escapeMs ?? 100, signal: stop.signal };
+    this.#around = around;
+    this.launch = launch;
+    this.terminal = terminal;
+    this.input = new Input(terminal, keys, timeouts.startupMs);
+    this.servers = sandboxed.servers;
+    this.watchdog = new Watchdog({ launch, terminal, servers: this.servers, errors, stop });
+    this.#strayOutput = plan.plugin && host.drawsInFrames ? terminal.emulator.watchStrayOutput() : undefined;
+  }
+
+  /** Spawns the host, and waits until it is ready for keys. */
+  async begin(recording: string): Promise<void> {
+    const { plan, log, stop, sandboxed, errors } = this.#around;
+    const { launch, terminal, input } = this;
+    const { signal } = stop;
+    const { stepMs, startupMs } = plan.options.timeouts;
+    const onLoaded = (installed: string[]) => {
+      errors.installed = installed;
+    };
+    const cwd = sandboxed.sandbox.paths.workspace;
+    await terminal.launch({ ...launch, profile: launch.profile, cwd, recording }, startupMs, signal);
+    try {
+      await awaitReady({ plan, sandboxed, launch, terminal, input, log, signal, onLoaded });
+    } catch (error) {
+      // A host that the plugin has taken down looks like one that never started.
+      this.watchdog.look();
+      if (signal.reason instanceof Failure && signal.reason.kind === "plugin-error") throw signal.reason;
+      // Only in the body is a host that dies or goes deaf a verdict on the plugin.
+      if (error instanceof Failure && error.kind === "host") throw new Fault(`${error.message} It was not ready yet.`);
+      throw error;
+    }
+    input.patienceMs = stepMs;
+    if (plan.options.api) this.api = await launch.connect?.();
+    this.framesWhenReady = terminal.emulator.watcher.frames;
+  }
+
+  /** No reading passes behind the back of a plugin's error. */
+  async settle<R extends Reading>(wait: Wait<R>): Promise<Settled<R>> {
+    const { terminal, input } = this;
+    const { signal } = this.#around.stop;
+    const settled = await settle({ ...wait, terminal, input, exitAwaited: () => this.exitAwaited, signal });
+    this.watchdog.look();
+    return signal.aborted ? { ...settled, outcome: "threw", error: signal.reason } : settled;
+  }
+
+  /** A server has no screen that would show it to be stopped. */
+  async assertServersRun(): Promise<void> {
+    const { plan, stop } = this.#around;
+    const { servers } = this;
+    if (servers.some(({ state }) => state === "stopped")) throw new Failure("host", "The host's server is stopped.");
+    const accountedFor = () => servers.every(({ state, exit }) => state === "running" || exit);
+    await until(accountedFor, plan.options.timeouts.stepMs, stop.signal);
+    this.watchdog.look();
+    stop.signal.throwIfAborted();
+  }
+
+  async awaitExit(timeoutMs: number): Promise<Exit> {
+    const { terminal } = this;
+    await until(() => terminal.exit !== undefined, timeoutMs, this.#around.stop.signal);
+    if (!terminal.exit) throw new Failure("host", `The host did not exit within ${timeoutMs} ms.`);
+    this.exitAwaited = true;
+    return terminal.exit;
+  }
+
+  /** For when nothing can be stopped any more, so that what is found is only reported. */
+  reportErrors(): void {
+    try {
+      this.watchdog.findErrors();
+    } catch (error) {
+      this.#around.log.report(error);
+    }
+  }
+
+  end(hurry: AbortSignal): Promise<Ending> {
+    const { plan, log } = this.#around;
+    this.watchdog[Symbol.dispose]();
+    const lines = [...(this.#strayOutput ?? [])].map((line) => JSON.stringify(clip(line, 120)));
+    // What a host prints as it dies is a part of that failure.
+    if (lines.length && !this.terminal.exit?.code)
+      log.warn(`Output bypassed the host's renderer, and spoiled the screen: ${lines.join(", ")}`);
+    this.#strayOutput = undefined;
+    const stopSignal = this.launch.stopSignal ?? plan.host.stopSignal ?? "SIGHUP";
+    return this.terminal.end(stopSignal, plan.options.timeouts.cleanupMs, hurry);
+  }
+}

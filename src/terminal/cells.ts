@@ -1,0 +1,60 @@
+// From xterm's cells to ours.
+import type { IBufferCell, Terminal } from "@xterm/headless";
+import type { Cell, Color, Style } from "../../types/screen.js";
+
+/** xterm has no public way to a link, and calls every link underlined. Its version is pinned. */
+interface Internals {
+  _core: { _oscLinkService: { getLinkData(id: number): { uri: string } | undefined } };
+}
+type InternalCell = IBufferCell & { fg: number; extended: { urlId: number }; hasExtendedAttrs(): number };
+const UNDERLINE_FLAG = 0x10000000;
+
+function colorOf(value: number, rgb: boolean, palette: boolean): Color {
+  if (rgb) return `#${value.toString(16).padStart(6, "0")}`;
+  return palette ? value : "default";
+}
+
+function styleOf(cell: InternalCell, terminal: Terminal): Style {
+  const linkId = cell.hasExtendedAttrs() && cell.extended.urlId;
+  const link = linkId && (terminal as unknown as Internals)._core._oscLinkService.getLinkData(linkId)?.uri;
+  const style: Style = {
+    fg: colorOf(cell.getFgColor(), cell.isFgRGB(), cell.isFgPalette()),
+    bg: colorOf(cell.getBgColor(), cell.isBgRGB(), cell.isBgPalette()),
+    bold: !!cell.isBold(),
+    dim: !!cell.isDim(),
+    italic: !!cell.isItalic(),
+    underline: !!(linkId ? cell.fg & UNDERLINE_FLAG : cell.isUnderline()),
+    blink: !!cell.isBlink(),
+    inverse: !!cell.isInverse(),
+    invisible: !!cell.isInvisible(),
+    strikethrough: !!cell.isStrikethrough(),
+  };
+  if (link) style.link = link;
+  return style;
+}
+
+export function cellOf(cell: IBufferCell, terminal: Terminal): Cell {
+  const style = styleOf(cell as InternalCell, terminal);
+  if (style.invisible) return { text: " ", style };
+  return { text: cell.getChars() || (cell.getWidth() ? " " : ""), style };
+}
+
+const CUBE = [0, 95, 135, 175, 215, 255];
+
+/** The first sixteen colours are each terminal's own. The rest are the same everywhere. */
+function asRgb(color: Color): Color {
+  if (typeof color !== "number" || color < 16) return color;
+  const grey = 8 + (color - 232) * 10;
+  const cube = [36, 6, 1].map((step) => CUBE[Math.floor((color - 16) / step) % 6] ?? 0);
+  return `#${Buffer.from(color >= 232 ? [grey, grey, grey] : cube).toString("hex")}`;
+}
+
+/** Blocks and lines in the background's colour are how programs draw padding. */
+const DRAWING = /^[\u2500-\u259f]$/;
+
+/** Whether it holds text that a user cannot see. */
+export function isHidden({ text, style }: Cell): boolean {
+  if (style.invisible) return true;
+  if (!text.trim() || DRAWING.test(text)) return false;
+  return style.fg !== "default" && asRgb(style.fg) === asRgb(style.bg);
+}

@@ -1,0 +1,72 @@
+import { expect as check, test } from "bun:test";
+import { expect } from "../../src/index.ts";
+import { starvation } from "../../src/process/activity.ts";
+import { encodeKey } from "../../src/terminal/key-encoding.ts";
+import { parseKeys } from "../../src/terminal/key-notation.ts";
+import { FRESH_MODES } from "../../src/terminal/modes.ts";
+import { PlayedPty, play } from "../support/played-host.ts";
+import { cleanUpAfterAll } from "../support/project.ts";
+
+cleanUpAfterAll();
+
+test("a legacy terminal has Ctrl with / and Backspace", () => {
+  const sent = parseKeys("<C-/><C-BS><M-C-BS><C-6>").map((key) => encodeKey(key, FRESH_MODES));
+  check(sent).toEqual(["\x1f", "\b", "\x1b\b", "\x1e"]);
+});
+
+test.concurrent("a paste is bracketed only on request, and ends its lines with CR", async () => {
+  const pty = new PlayedPty({ "!": (own) => own.print("\x1b[?2004h"), "\x1b"() {} });
+  const body = async (app) => {
+    await app.paste("a\nb\r\nc");
+    await app.type("!");
+    await app.paste("d\ne");
+  };
+  await play(body, { pty: () => pty });
+  check(pty.received).toBe("a\rb\rc!\x1b[200~d\re\x1b[201~");
+});
+
+test.concurrent("submit sends submitKey, and keyDelayMs keeps keys apart", async () => {
+  const times = [];
+  const keys = {
+    a(pty) {
+      times.push(performance.now());
+      pty.draw({ text: `${pty.text}a` });
+    },
+    "\x13": (pty) => pty.draw({ banner: `sent ${pty.text}`, text: "" }),
+  };
+  const body = async (app) => {
+    await app.submit("aa");
+    await expect(app.part("banner")).toHaveLines(["sent aa"]);
+  };
+  check((await play(body, { keys, options: { submitKey: "<C-s>", keyDelayMs: 80 } })).error).toBeNull();
+  check(times[1] - times[0]).toBeGreaterThanOrEqual(80);
+});
+
+test.concurrent.each(["fence", "window"])("under %s no key is sent while the host is still at work", async (settle) => {
+  const working = (pty) => {
+    Object.assign(pty, { resting: false, busy: true });
+    setTimeout(() => pty.draw({ text: `${pty.text}A`, resting: true, busy: false }), 50);
+  };
+  const body = async (app) => {
+    await app.type("ab");
+    await app.keys("ab");
+    await expect(app.prompt).toHaveLines(["AbAb"]);
+  };
+  check((await play(body, { keys: { a: working }, options: { settle } })).error).toBeNull();
+});
+
+test.concurrent.each([
+  ["error", { ranMs: 20, waitedMs: 5000 }, /starved: in \d+ ms the host ran for 19 ms and waited 5000 ms for a core/],
+  ["failed", { ranMs: 900, waitedMs: 50 }, /stopped answering/],
+])("a host that does not answer is %s when its time went %j", async (status, spent, message) => {
+  const stall = (pty) => {
+    pty.print = () => {};
+    pty.effort = { ...spent, rests: 0 };
+  };
+  const record = await play((app) => app.type("!"), { keys: { "!": stall }, options: { timeouts: { stepMs: 200 } } });
+  check([record.status, record.error.message]).toEqual([status, check.stringMatching(message)]);
+});
+
+test("a host that sleeps is not starved", () => {
+  check(starvation({ ranMs: 0, waitedMs: 0 }, { ranMs: 1, waitedMs: 40 }, 5000)).toBeUndefined();
+});
