@@ -7,6 +7,7 @@ const EXAMPLES = {
   vimlite: false,
   turns: false,
   widget: true,
+  guard: true,
   "pi-extension": true,
   "any-program": false,
   "custom-host": true,

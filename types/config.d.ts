@@ -65,6 +65,8 @@ export interface PluginConfig {
   pack?: "npm" | "bun" | "pnpm";
   /** A ready tarball, in place of packing. */
   tarball?: string;
+  /** On OpenCode, the halves that users list. The default is all that the host finds in the package. */
+  halves?: ("tui" | "server")[];
 }
 
 /** Any terminal program. */

@@ -35,7 +35,7 @@ export interface HostContext {
   binary: string;
   sandbox: SandboxPaths;
   /** To load in this order. The plugin under test is last; a control leaves it out. */
-  plugins: (PackedPlugin & { options: Record<string, unknown> })[];
+  plugins: (PackedPlugin & { options: Record<string, unknown>; halves?: string[] })[];
   /** The scripted model's base URL, when the scenario has one. */
   modelUrl: string | undefined;
   /** Whether the scenario wants `app.session` and `app.client`. */
@@ -51,11 +51,26 @@ export interface HostContext {
 }
 
 export type LoadState =
-  | { state: "waiting" | "installing" }
-  /** `installed` has the folder of each of the context's plugins, in their order. */
-  | { state: "active"; installed: string[] }
-  /** `plugin` is an index into the context's plugins; `error` is in the host's own words. */
-  | { state: "failed"; plugin: number; error: string };
+  /** `for` says what is awaited, as in "waiting for ...". While a host installs, it has `installMs` more. */
+  | { state: "waiting" | "installing"; for?: string }
+  /**
+   * `installed` has the folder of each of the context's plugins, in their order, and `parts` the parts of each that were
+   * seen active, for the receipt's `loaded`. The default is `["plugin"]`.
+   */
+  | { state: "active"; installed: string[]; parts?: string[][]; warnings?: string[] }
+  | {
+      state: "failed";
+      /** An index into the context's plugins. */
+      plugin: number;
+      /** In the host's own words. */
+      error: string;
+      /** Which part of it failed, such as "server half". */
+      part?: string;
+      /** The cause in the author's terms, in place of what `diagnose` gives. */
+      cause?: string;
+      /** The fault is the host's own, so this is no verdict on the plugin. */
+      blameless?: boolean;
+    };
 
 export type Readiness =
   /** `provider` is the one on screen, `null` when the screen says there is none, and absent on a host without providers. */
@@ -73,6 +88,8 @@ export interface PluginError {
   where?: string;
   /** An index into the context's plugins, when the host names one. Otherwise the stack decides. */
   plugin?: number;
+  /** The host objects to something, and nothing was thrown. */
+  reported?: boolean;
   /** It is the host's own unless a plugin is on its stack. Without this, such an error is the plugin's under test. */
   needsFrame?: boolean;
 }
@@ -164,6 +181,8 @@ export interface Host {
   drawsInFrames?: boolean;
   /** The signal that ends the host politely. The default is `SIGHUP`. */
   stopSignal?: string;
+  /** The keys that quit it from an empty prompt, which `smoke` ends with. */
+  exitKeys?: string;
   /** How long the host needs to tell a legacy Escape from the start of a sequence. The default is 100. */
   escapeMs?: number;
   /** What the prompt shows in place of a long paste. */
@@ -182,7 +201,7 @@ export interface Host {
   /** The folder that the host installs a plugin into. Later scenarios start from a copy of it. */
   installFolder?(plugin: PackedPlugin, sandbox: SandboxPaths, version: string): string;
   /** The cause of a load failure in the author's terms, where only this host can know it. */
-  diagnose?(plugin: PackedPlugin, error: string, version: string): string | undefined;
+  diagnose?(plugin: PackedPlugin, error: string, version: string, part?: string): string | undefined;
   /** Files that the host reads from any folder above its working directory. */
   configNames?: string[];
   /** Variables that would undo the isolation of the sandbox. */

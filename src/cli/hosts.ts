@@ -6,6 +6,7 @@ import { LOCKFILE, readLock, resolvePin, writeLock } from "../config/lockfile.ts
 import { findConfig, loadSettings, type Settings } from "../config/settings.ts";
 import { EXIT_CODES } from "../evidence/status.ts";
 import { provision, provisionContext, storeKey } from "../prepare/find-host.ts";
+import { privateNodeKey } from "../provision/node-runtime.ts";
 import { currentPlatform } from "../provision/platform.ts";
 import { cacheFolder, Store } from "../provision/store.ts";
 import { ConsoleReport } from "../report/console.ts";
@@ -90,6 +91,7 @@ async function prune({ config, all }: Flags): Promise<void> {
   const store = new Store(cacheFolder());
   const settings = all ? undefined : await loadSettings(config);
   const kept = settings ? pinned(settings).map((entry) => locate(entry, settings).key) : [];
+  if (settings && pinned(settings).some(({ pin }) => pin.kind.form === "node-package")) kept.push(privateNodeKey());
   const doomed = store.keys().filter((key) => !kept.includes(key));
   for (const key of doomed) {
     output.print(`Removed ${key} (${formatBytes(store.size(key))})`);

@@ -1,9 +1,36 @@
+/** `pack` is the manager's own where npm's would differ. `frozen` makes an install keep to the lockfile. */
 export const MANAGERS = {
-  npm: { exec: "npx", setUp: [], install: "npm ci" },
-  pnpm: { exec: "pnpm exec", setUp: ["run: npm install --global pnpm@10"], install: "pnpm install --frozen-lockfile" },
-  bun: { exec: "bunx", setUp: ["uses: oven-sh/setup-bun@v2"], install: "bun install --frozen-lockfile" },
+  npm: { name: "npm", exec: "npx", pack: undefined, setUp: [], frozen: "npm ci" },
+  pnpm: {
+    name: "pnpm",
+    exec: "pnpm exec",
+    pack: "pnpm",
+    setUp: ["run: npm install --global pnpm@10"],
+    frozen: "pnpm install --frozen-lockfile",
+  },
+  bun: {
+    name: "bun",
+    exec: "bunx",
+    pack: "bun",
+    setUp: ["uses: oven-sh/setup-bun@v2"],
+    frozen: "bun install --frozen-lockfile",
+  },
+  yarn: { name: "yarn", exec: "yarn run", pack: undefined, setUp: [], frozen: "yarn install --frozen-lockfile" },
+  /** Yarn 2 and later. */
+  berry: {
+    name: "yarn",
+    exec: "yarn run",
+    pack: undefined,
+    setUp: ["run: corepack enable"],
+    frozen: "yarn install --immutable",
+  },
 };
 export type Manager = keyof typeof MANAGERS;
+
+export interface Tooling {
+  manager: Manager;
+  locked: boolean;
+}
 
 export function configTemplate(
   hosts: Record<string, string>,
@@ -12,8 +39,8 @@ export function configTemplate(
 ): string {
   const plugin = {
     path: ".",
-    build: buildScript && `${manager} run ${buildScript}`,
-    pack: manager === "npm" ? undefined : manager,
+    build: buildScript && `${MANAGERS[manager].name} run ${buildScript}`,
+    pack: MANAGERS[manager].pack,
   };
   const inline = (table: Record<string, string | undefined>) =>
     `{ ${Object.entries(table)
@@ -29,18 +56,34 @@ export default defineConfig({
 `;
 }
 
-export const SCENARIO_TEMPLATE = `import { expect, scenario } from "tuiproof";
+const OPENING = `import { expect, scenario } from "tuiproof";
 
 // The body starts only once the host has installed your packed plugin and shown it active.
-// This one would pass without the plugin too, and says so. Replace it with what only your plugin does.
+// This one would pass without the plugin too, and says so. Replace it with what only your plugin does.`;
+
+export const SCENARIO_TEMPLATES = {
+  "the screen": `${OPENING}
 scenario("loads", { withoutPlugin: "passes" }, async (app) => {
   await app.type("hello");
   await expect(app.prompt, "typed").toHaveLines(["hello"]);
 });
-`;
+`,
+  turns: `${OPENING}
+scenario("takes a turn", { model: true, withoutPlugin: "passes" }, async (app) => {
+  // You play the model. To have it call a tool of your plugin's, use .tool(name, input).
+  app.model.reply().shell("echo hello");
+  app.model.reply().text("All done.");
+  await app.submit("Say hello.");
+  await expect(app.transcript, "answered").toContainText("All done.");
+  // What your hooks did to the prompt, the tools and their results is in app.model.requests.
+  expect(app.model.requests).toHaveLength(2);
+});
+`,
+};
 
-export function workflowTemplate(hosts: string[], manager: Manager, folder: string): string {
-  const { exec, setUp, install } = MANAGERS[manager];
+export function workflowTemplate(hosts: string[], { manager, locked }: Tooling, folder: string): string {
+  const { name, exec, setUp, frozen } = MANAGERS[manager];
+  const install = locked ? frozen : `${name} install`;
   const expression = (text: string) => `\${{ ${text} }}`;
   const host = expression("matrix.host");
   return `name: tuiproof
@@ -63,12 +106,13 @@ jobs:
       run:
         working-directory: ${JSON.stringify(folder)}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 24
+          package-manager-cache: false
 ${[...setUp, `run: ${install}`].map((step) => `      - ${step}`).join("\n")}
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/tuiproof/hosts
           key: tuiproof-${expression("runner.os")}-${host}-${expression("hashFiles('**/tuiproof.config.*', '**/tuiproof.lock.json')")}
@@ -76,7 +120,7 @@ ${[...setUp, `run: ${install}`].map((step) => `      - ${step}`).join("\n")}
       - if: failure()
         run: ${exec} tuiproof export "$RUNNER_TEMP/run" --out "$RUNNER_TEMP/evidence"
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: evidence-${host}
           path: ${expression("runner.temp")}/evidence

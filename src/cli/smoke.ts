@@ -1,22 +1,36 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import { messageOf } from "../base/errors.ts";
 import { type CommonFlags, judges } from "./flags.ts";
 import { invoke } from "./invoke.ts";
 import { watchSignals } from "./signals.ts";
 
+type Options = Record<string, unknown>;
+
+function parseOptions(json: string): Options {
+  try {
+    const value = JSON.parse(json);
+    if (value?.constructor === Object) return value;
+  } catch (error) {
+    throw new InvalidArgumentError(`${messageOf(error)}.`);
+  }
+  throw new InvalidArgumentError('It must be an object, such as {"level": 2}.');
+}
+
 export function addSmoke(program: Command): void {
   judges(program.command("smoke"))
-    .description("check that a plugin installs and loads, with no config and no scenario")
+    .description("check that a plugin installs, loads and gets through a turn, with no config and no scenario")
     .argument("[plugin]", "a folder, a tarball or an npm spec; by default this folder")
     .option(
       "--host <spec>",
       "a host as kind@version, in place of the default pins; repeatable",
       (spec, specs: string[] = []) => [...specs, spec],
     )
-    .action(async (plugin: string | undefined, flags: CommonFlags & { host?: string[] }) => {
+    .option("--options <json>", "what the host passes to the plugin, as a JSON object", parseOptions)
+    .action(async (plugin: string | undefined, flags: CommonFlags & { host?: string[]; options?: Options }) => {
       const { SmokeSetup, smoke } = await import("../commands/smoke.ts");
       using setup = new SmokeSetup();
       const settings = await setup.settings(
-        { plugin, hostSpecs: flags.host ?? [], configFile: flags.config },
+        { plugin, hostSpecs: flags.host ?? [], configFile: flags.config, options: flags.options },
         watchSignals().signal,
       );
       await invoke([], flags, { run: smoke, settings });

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { SessionOptions } from "../../types/config.js";
 import type { PackedPlugin } from "../../types/host.js";
 import type { FailureKind } from "../base/errors.ts";
 import { parseSpec } from "../config/host-entry.ts";
@@ -15,10 +16,14 @@ import { Scratch } from "../process/scratch.ts";
 import { type Invocation, inRunDirectory } from "../runner/command.ts";
 import { type Result, runSuite } from "../runner/suite.ts";
 
+const WITH_SIDEBAR = { cols: 140, rows: 40 };
+
 export interface SmokeRequest {
   plugin: string | undefined;
   hostSpecs: string[];
   configFile: string | undefined;
+  /** What the host passes to the plugin. */
+  options: Record<string, unknown> | undefined;
 }
 
 /** What `smoke` runs. A tarball or an npm spec is fetched first: only its manifest says which hosts it is for. */
@@ -26,7 +31,7 @@ export class SmokeSetup implements Disposable {
   #scratch = new Scratch();
   #fetched: PackedPlugin | undefined;
 
-  async settings({ plugin, hostSpecs, configFile }: SmokeRequest, signal: AbortSignal): Promise<Settings> {
+  async settings({ plugin, hostSpecs, configFile, options }: SmokeRequest, signal: AbortSignal): Promise<Settings> {
     const config = configFile ? await loadSettings(configFile) : undefined;
     const base = config ?? settingsOf({}, process.cwd());
     const path = resolve(plugin ?? ".");
@@ -42,12 +47,14 @@ export class SmokeSetup implements Disposable {
       });
       subject = { tarball: this.#fetched.tarball };
     }
+    let { hosts } = base;
+    if (hostSpecs.length) hosts = settingsOf({ hosts: await namedHosts(hostSpecs, base, signal) }, base.root).hosts;
+    else if (!config)
+      hosts = settingsOf({ hosts: defaultHosts(this.#fetched?.manifest ?? readManifest(path)) }, base.root).hosts;
+    const model = hosts.every(({ host }) => host.model?.shell && host.parts?.transcript);
+    const shared: SessionOptions = { viewport: WITH_SIDEBAR, ...base.shared, model, api: false };
     const scenarios = [join(import.meta.dir, "smoke.scenario.ts")];
-    if (config && !hostSpecs.length) return { ...config, plugin: subject, scenarios };
-    const hosts = hostSpecs.length
-      ? await namedHosts(hostSpecs, base, signal)
-      : defaultHosts(this.#fetched?.manifest ?? readManifest(path));
-    return { ...base, hosts: settingsOf({ hosts }, base.root).hosts, plugin: subject, scenarios };
+    return { ...base, hosts, shared, plugin: subject && { ...subject, ...(options && { options }) }, scenarios };
   }
 
   [Symbol.dispose] = () => this.#scratch[Symbol.dispose]();
@@ -77,14 +84,15 @@ const FAILURES: Partial<Record<FailureKind, string>> = {
 function verdictOf({ host, record, receipt }: Result): Verdict {
   const { plugin } = receipt;
   const error = record.error ?? receipt.error;
-  const trouble = error?.kind ? (FAILURES[error.kind] ?? "breaks-the-prompt") : "error";
+  const broken = record.checkpoints[0]?.status === "passed" ? "breaks-the-turn" : "breaks-the-prompt";
+  const trouble = error?.kind ? (FAILURES[error.kind] ?? broken) : "error";
   return {
     name: plugin ? `${plugin.name}@${plugin.version}` : "the plugin",
     host,
     verdict: record.status === "passed" ? "works" : trouble,
     detail:
       error?.message.split("\n")[0]?.replace(/^\S+ did not load\. /, "") ??
-      `${receipt.host.kind} ${receipt.host.version}`,
+      `${receipt.host.kind} ${receipt.host.version}: ${record.loaded?.join(", ")}`,
   };
 }
 

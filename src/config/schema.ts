@@ -80,6 +80,7 @@ const PluginConfig = strict({
   build: Text,
   pack: z.enum(["npm", "bun", "pnpm"]),
   tarball: Text,
+  halves: z.array(z.enum(["tui", "server"])).min(1),
 }).partial();
 
 const ConfigSchema: z.ZodType<Config> = strict({

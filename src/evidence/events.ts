@@ -18,6 +18,9 @@ export interface Identity {
 export type ScenarioEvent =
   | ({ type: "host-started" } & Pick<ScenarioRecord, "settle" | "install" | "probes">)
   | { type: "install-checked"; matches: boolean }
+  | { type: "loaded"; parts: string[] }
+  /** A host that never got ready has been booted without the plugin, which turns the one problem into the other. */
+  | { type: "tried-without-plugin"; was: Problem; problem: Problem }
   | { type: "provider-seen"; provider: string | null }
   | { type: "ready"; startupMs: number }
   | { type: "step"; step: StepRecord }

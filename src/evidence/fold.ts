@@ -15,6 +15,7 @@ const blankRecord = ({ name, folder, source }: Identity): ScenarioRecord => ({
   providersDisabled: null,
   provider: null,
   installedMatches: null,
+  loaded: [],
   install: null,
   probes: {},
   settle: null,
@@ -40,6 +41,9 @@ function observe(record: ScenarioRecord, event: ScenarioEvent): void {
       break;
     case "install-checked":
       record.installedMatches = event.matches;
+      break;
+    case "loaded":
+      record.loaded = event.parts;
       break;
     case "provider-seen":
       record.provider = event.provider;
@@ -146,6 +150,8 @@ export function foldScenario(identity: Identity, events: readonly ScenarioEvent[
   for (const event of events) {
     observe(record, event);
     if (event.type === "problem" || event.type === "refused") problems.push(event.problem);
+    else if (event.type === "tried-without-plugin")
+      problems = problems.map((problem) => (problem.message === event.was.message ? event.problem : problem));
     else if (event.type === "host-left") problems = pluginErrorsFirst(problems);
     else if (event.type === "checkpoint" && event.checkpoint.status === "failed") {
       problems.push(event.problem ?? { kind: "checkpoint", message: `Checkpoint "${event.checkpoint.name}" failed.` });

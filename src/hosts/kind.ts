@@ -1,6 +1,19 @@
 import type { Host, Manifest } from "../../types/host.js";
 import type { Source } from "../provision/store.ts";
 
+/** A package as it lies in its folder, built or not. */
+export interface PackageSource {
+  manifest: Manifest;
+  /** The whole path of each file, by its path in the package. */
+  files: Record<string, string>;
+}
+
+export interface Survey {
+  /** The names of the pins that it is made for. */
+  pins: string[];
+  worksIn: "turns" | "the screen";
+}
+
 /** A host that tuiproof can provision. */
 export interface HostKind {
   host: Host;
@@ -8,6 +21,8 @@ export interface HostKind {
   pins: Record<string, string>;
   /** Whether a package looks like a plugin of this host. */
   claims(manifest: Manifest): boolean;
+  /** What `init` can tell from a package's source. */
+  survey(source: PackageSource): Survey;
   /** One executable in an archive, or a Node package with dependencies. */
   form: "binary" | "node-package";
   /** The npm packages that hold its releases on a platform. */

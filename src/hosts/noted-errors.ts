@@ -41,7 +41,7 @@ export class NotedErrors {
   /** The notes since the last call, less those that only keep a stack. */
   next(): Note[] {
     const notes: Note[] = this.#reader.next().map((line) => JSON.parse(line));
-    this.#seen.push(...notes.filter(({ how }) => how === "seen"));
+    this.#seen.push(...notes.filter(({ how }) => ["seen", "refused", "escaped"].includes(how)));
     return notes.filter(({ how }) => how !== "seen");
   }
 

@@ -57,6 +57,10 @@ export class ScriptedModel implements Model, Disposable {
     return reply;
   }
 
+  forgetReplies(): void {
+    this.#queue = [];
+  }
+
   /** The failure for replies that nothing has asked for. */
   unused(): Failure | undefined {
     if (!this.#queue.length) return undefined;

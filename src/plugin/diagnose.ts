@@ -8,6 +8,14 @@ const EXTENSIONS = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".json", "/index.t
 const UNREACHABLE =
   /\b(ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|ENOSPC|E5\d\d|ConnectionRefused|FailedToOpenSocket)\b|Unable to connect|\b5\d\d [A-Z][\w ]+ - GET/;
 
+const PEER_ADVICE =
+  "Users who install it today meet this too, unless their .npmrc has legacy-peer-deps. Mend the ranges, or mark the peers\n" +
+  'that the host supplies as optional in "peerDependenciesMeta". To test the rest meanwhile, put\n' +
+  'env: { npm_config_legacy_peer_deps: "true" } in the config, which smoke takes with --config.';
+
+/** A host is given no credential. */
+export const needsLogin = (error: string) => /\b(E40[13]|ENEEDAUTH)\b/.test(error);
+
 /** Whether an install failed for the registry's or the disk's sake, which says nothing of the plugin. */
 export const isOutsideFault = (error: string) => UNREACHABLE.test(error);
 
@@ -50,7 +58,7 @@ export function diagnose(plugin: PackedPlugin, error: string): string | undefine
   }
   if (/ERESOLVE|unable to resolve dependency tree|could not resolve$/im.test(error)) {
     const peers = Object.entries(tableOf(plugin.manifest, "peerDependencies")).map((pair) => pair.join("@"));
-    return `Its peer ranges conflict, so the host cannot install it (ERESOLVE).${peers.length ? ` Its peers: ${peers.join(", ")}.` : ""}`;
+    return `Its peer ranges conflict, so the host cannot install it (ERESOLVE).${peers.length ? ` Its peers: ${peers.join(", ")}.` : ""}\n${PEER_ADVICE}`;
   }
   if (/\b404\b|No matching version|ETARGET/.test(error)) return "One of its dependencies is not in the registry.";
   return unresolvedImport(plugin, error);

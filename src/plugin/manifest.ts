@@ -35,3 +35,6 @@ export function buildScriptOf(manifest: Manifest): string | undefined {
   const names = ["build", "prepack", "prepare", "prepublishOnly", "prepublish"];
   return names.find((name) => name in scripts && !HOOKS_ONLY.test(String(scripts[name])));
 }
+
+export const dependsOn = (manifest: Manifest, name: string) =>
+  ["dependencies", "peerDependencies", "devDependencies"].some((key) => name in tableOf(manifest, key));

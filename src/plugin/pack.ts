@@ -9,7 +9,7 @@ import { describeExit } from "../process/owned.ts";
 import { run, TimedOut } from "../process/run.ts";
 import { Scratch } from "../process/scratch.ts";
 import { authorEnv, toolSandbox } from "../sandbox/environment.ts";
-import { readNetwork } from "../sandbox/network.ts";
+import { installerSandbox, publicNetwork } from "../sandbox/network.ts";
 import { buildScriptOf, readManifest } from "./manifest.ts";
 import { adoptTarball } from "./tarball.ts";
 
@@ -22,8 +22,9 @@ export interface PackContext {
   warn(message: string): void;
 }
 
+/** Without `--force`, npm refuses a project whose `devEngines` names another package manager. */
 const PACKERS = {
-  npm: (out: string) => ["npm", "pack", "--ignore-scripts", "--loglevel=error", "--pack-destination", out],
+  npm: (out: string) => ["npm", "pack", "--ignore-scripts", "--force", "--loglevel=error", "--pack-destination", out],
   pnpm: (out: string) => ["pnpm", "pack", "--config.ignore-scripts=true", "--pack-destination", out],
   bun: (out: string) => [...BUN, "pm", "pack", "--ignore-scripts", "--destination", out],
 };
@@ -79,13 +80,7 @@ export async function packPlugin(config: PluginConfig, context: PackContext): Pr
 
 type NpmContext = Pick<PackContext, "projectRoot" | "timeoutMs" | "signal">;
 
-function privateNpm(what: string, command: string[], scratch: Scratch, context: NpmContext) {
-  const { cwd, env } = toolSandbox(scratch.path, context.projectRoot);
-  const network = { ...readNetwork(context.projectRoot).env, npm_config_fetch_retries: "0" };
-  return run({ ...context, what, command, cwd, env: { ...network, ...env } });
-}
-
-/** The first lines of npm's refusal to install the tarball, or nothing if it would. */
+/** The first lines of npm's refusal to install the tarball, or nothing if it would. Like a host, it has no login. */
 export async function tryInstall({ tarball }: PackedPlugin, context: NpmContext): Promise<string | undefined> {
   using scratch = new Scratch();
   const command = [
@@ -98,7 +93,15 @@ export async function tryInstall({ tarball }: PackedPlugin, context: NpmContext)
     scratch.path,
     tarball,
   ];
-  const { ok, output } = await privateNpm("npm install --dry-run", command, scratch, context);
+  const { cwd, env } = toolSandbox(scratch.path, context.projectRoot);
+  const network = { ...(await publicNetwork(context.projectRoot)), npm_config_fetch_retries: "0" };
+  const { ok, output } = await run({
+    ...context,
+    what: "npm install --dry-run",
+    command,
+    cwd,
+    env: { ...network, ...env },
+  });
   return ok
     ? undefined
     : output
@@ -115,7 +118,11 @@ export async function obtainPlugin(spec: string, context: PackContext): Promise<
   if (existsSync(path)) return await packPlugin(statSync(path).isDirectory() ? { path } : { tarball: path }, context);
   if (/^[./~-]|\.(tgz|tar\.gz)$/.test(spec)) throw new Fault(`${path} does not exist.`);
   using scratch = new Scratch();
-  const result = await privateNpm(`Fetching ${spec}`, [...PACKERS.npm(scratch.path), spec], scratch, context);
+  const { cwd, env } = await installerSandbox(scratch.path, context.projectRoot);
+  // npm's own pauses between tries would be 10 s and 60 s.
+  const pauses = { npm_config_fetch_retry_mintimeout: "500", npm_config_fetch_retry_factor: "3" };
+  const command = [...PACKERS.npm(scratch.path), spec];
+  const result = await run({ ...context, what: `Fetching ${spec}`, command, cwd, env: { ...env, ...pauses } });
   if (!result.ok)
     throw new Fault(
       `${spec} is no folder or tarball, and npm cannot fetch it:\n${indent(lastLines(result.output, 8))}`,

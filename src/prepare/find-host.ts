@@ -19,8 +19,7 @@ import { provisionPackage } from "../provision/node-package.ts";
 import { currentPlatform, PLATFORMS } from "../provision/platform.ts";
 import { Registry } from "../provision/registry.ts";
 import { type Provisioned, type Source, Store } from "../provision/store.ts";
-import { toolSandbox } from "../sandbox/environment.ts";
-import { readNetwork } from "../sandbox/network.ts";
+import { toolSandbox, withNode } from "../sandbox/environment.ts";
 import { findProgram } from "../sandbox/programs.ts";
 
 const PROBE_MS = 15_000;
@@ -41,7 +40,6 @@ export function provisionContext(
   const { installMs, startupMs } = timeoutsOf(settings.shared);
   const http = {
     projectRoot: settings.root,
-    network: readNetwork(settings.root),
     timeoutMs: installMs,
     stallMs: startupMs,
     signal,
@@ -56,17 +54,18 @@ export function provisionContext(
   };
 }
 
-async function probe(host: Host, binary: string, { stallMs, signal, projectRoot }: ProvisionContext): Promise<string> {
+async function probe(
+  host: Host,
+  binary: string,
+  { stallMs, signal, projectRoot }: ProvisionContext,
+  node?: string,
+): Promise<string> {
   if (!host.parseVersion) return "unknown";
   using scratch = new Scratch();
   const what = `${binary} --version`;
   const limits = { timeoutMs: Math.min(PROBE_MS, stallMs), maxBytes: LIMITS.probeOutput, signal };
-  const result = await run({
-    ...toolSandbox(scratch.path, projectRoot),
-    ...limits,
-    what,
-    command: [binary, "--version"],
-  });
+  const { cwd, env } = toolSandbox(scratch.path, projectRoot);
+  const result = await run({ cwd, env: withNode(env, node), ...limits, what, command: [binary, "--version"] });
   const version = result.ok && host.parseVersion(result.output);
   if (version) return version;
   throw new Fault(
@@ -108,8 +107,8 @@ export async function provision(
   const [first] = sources;
   if (!first)
     throw new Fault(`${LOCKFILE} has no ${currentPlatform()} build of ${version}. Run tuiproof hosts update.`);
-  const verify = async (binary: string) => {
-    const reported = await probe(host, binary, context);
+  const verify = async (binary: string, node?: string) => {
+    const reported = await probe(host, binary, context, node);
     if (reported !== version)
       throw new Fault(`The download of ${titleOf(host)} ${version} reports version ${reported}.`);
   };

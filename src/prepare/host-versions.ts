@@ -1,5 +1,5 @@
 // What the registry has of a host. Only `hosts update`, `smoke --host` and `bisect` ask: a run never does.
-import { compare, maxSatisfying, prerelease, valid, validRange } from "semver";
+import { compare, prerelease, valid, validRange } from "semver";
 import { Fault } from "../base/errors.ts";
 import { isExact, type Pin } from "../config/host-entry.ts";
 import type { Locked } from "../config/lockfile.ts";
@@ -20,12 +20,7 @@ export async function resolveRange({ kind, wanted, spec }: Pin, registry: Regist
   if (isExact(wanted)) return wanted;
   const packuments = await registry.existing(kind.packages(currentPlatform()));
   const tagged = packuments.flatMap((packument) => valid(packument["dist-tags"][wanted]) ?? []).sort(compare);
-  const version = validRange(wanted)
-    ? maxSatisfying(
-        packuments.flatMap(({ versions }) => Object.keys(versions)),
-        wanted,
-      )
-    : tagged.at(-1);
+  const version = validRange(wanted) ? registry.pick(packuments, wanted) : tagged.at(-1);
   if (!version) throw new Fault(`The registry has no release for ${spec} on ${currentPlatform()}.`);
   return version;
 }

@@ -5,7 +5,9 @@ import { ancestors, isInside } from "../base/files.ts";
 import { indent, lastLines } from "../base/text.ts";
 import { BUN } from "../process/bun.ts";
 import { run } from "../process/run.ts";
-import { authorEnv, toolSandbox } from "../sandbox/environment.ts";
+import { Scratch } from "../process/scratch.ts";
+import { authorEnv } from "../sandbox/environment.ts";
+import { installerSandbox } from "../sandbox/network.ts";
 import type { Preparation } from "./preparation.ts";
 
 const INSTALLERS: Record<string, string[]> = {
@@ -89,8 +91,8 @@ export async function installDependencies(preparation: Preparation, folder: stri
     Object.entries(INSTALLERS).map(([name, words]) => ({ lock: join(place, name), words })),
   );
   const locked = locks.find(({ lock }) => existsSync(lock));
-  const { network, projectRoot } = preparation.provisioning;
-  const env = { ...network.env, ...toolSandbox(`${repository}.home`, projectRoot).env };
+  using scratch = new Scratch();
+  const { env } = await installerSandbox(scratch.path, preparation.provisioning.projectRoot);
   const install = (words: string[], cwd: string) =>
     tool(preparation, "Installing the old dependencies", [...words, "--ignore-scripts"], cwd, env);
   if (locked) await install(locked.words, dirname(locked.lock));

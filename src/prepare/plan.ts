@@ -1,18 +1,22 @@
 import { join } from "node:path";
 import type { HostInfo, ScenarioOptions, SharedOptions } from "../../types/config.js";
-import type { Host, PackedPlugin } from "../../types/host.js";
+import type { Host, HostContext } from "../../types/host.js";
 import { type Options, resolveOptions } from "../config/options.ts";
 import { DriverPty } from "../terminal/driver.ts";
 import type { Pty } from "../terminal/pty.ts";
 
-export type PluginUnderTest = PackedPlugin & { options: Record<string, unknown> };
+export type PluginUnderTest = HostContext["plugins"][number];
 
 /** What all of a host's sessions share. It is plain data, so that it can go to a worker. */
 export interface Prepared {
   projectRoot: string;
   info: HostInfo;
   binary: string;
+  /** The private Node that the host runs on, if it has one. */
+  node?: string;
   driver: string;
+  /** Variables that give a host the way to the registry, with no credential. */
+  network?: Record<string, string>;
   /** Null without the plugin. */
   plugin: PluginUnderTest | null;
 }
@@ -32,8 +36,11 @@ export interface Plan extends Prepared {
   host: Host;
   options: Options;
   folders: Folders;
-  /** Whether it may start from the shared copy of the install, and whether it may make that copy. */
-  sharedInstall: { use: boolean; fill: boolean };
+  /**
+   * Whether it may start from the shared copy of the install, whether it may make that copy, and whether its install
+   * would fail as that of another scenario did.
+   */
+  sharedInstall: { use: boolean; fill: boolean; failsAlike: boolean };
   openPty(): Pty;
 }
 
@@ -47,17 +54,15 @@ export function buildPlan(
 ): Plan {
   const options = resolveOptions(shared, ...own);
   // What a scenario's own sandbox does to an install must not reach another scenario.
-  const unusual = own.some(
-    (layer) =>
-      layer.env || layer.tools || layer.files || layer.home || layer.setup || layer.hostConfig || layer.pluginOptions,
-  );
+  const ownSandbox = own.some((layer) => layer.env || layer.tools || layer.files || layer.home || layer.setup);
+  const unusual = ownSandbox || own.some((layer) => layer.hostConfig || layer.pluginOptions);
   const cold = own.findLast((layer) => layer.cold !== undefined)?.cold;
   return {
     ...prepared,
     host,
     options,
     folders,
-    sharedInstall: { use: !cold, fill: !unusual && !options.alongside.length },
+    sharedInstall: { use: !cold, fill: !unusual && !options.alongside.length, failsAlike: !ownSandbox },
     openPty: () => new DriverPty(prepared.driver, options.timeouts.stepMs),
   };
 }

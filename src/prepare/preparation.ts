@@ -6,6 +6,7 @@ import { type PackContext, packPlugin } from "../plugin/pack.ts";
 import { Scratch } from "../process/scratch.ts";
 import type { ProvisionContext } from "../provision/context.ts";
 import { cacheFolder } from "../provision/store.ts";
+import { publicNetwork } from "../sandbox/network.ts";
 import { type DriverBinary, prepareDriver } from "../terminal/driver-binary.ts";
 import { type FoundHost, findHost, provisionContext } from "./find-host.ts";
 import { buildPlan, type Folders, type Plan, type PluginUnderTest, type Prepared } from "./plan.ts";
@@ -24,6 +25,7 @@ export class Preparation implements Disposable {
   readonly scratch = new Scratch();
   #settings: Settings;
   #driver: DriverBinary | undefined;
+  #network: Promise<Record<string, string>> | undefined;
   #hosts = new Map<HostEntry, Promise<FoundHost>>();
 
   constructor(settings: Settings, { storeFolder = cacheFolder(), ...rest }: PreparationOptions) {
@@ -52,15 +54,21 @@ export class Preparation implements Disposable {
 
   async pack(config: PluginConfig | false, signal = this.packing.signal): Promise<PluginUnderTest | null> {
     return config
-      ? { ...(await packPlugin(config, { ...this.packing, signal })), options: config.options ?? {} }
+      ? {
+          ...(await packPlugin(config, { ...this.packing, signal })),
+          options: config.options ?? {},
+          halves: config.halves,
+        }
       : null;
   }
 
   async prepared(entry: HostEntry, packing: Promise<PluginUnderTest | null>): Promise<Prepared> {
     const driver = this.driver.executable;
-    const { binary, version } = await this.host(entry);
+    const { binary, version, node } = await this.host(entry);
+    this.#network ??= publicNetwork(this.#settings.root);
+    const network = await this.#network;
     const info = { name: entry.name, kind: entry.host.kind, version };
-    return { projectRoot: this.#settings.root, info, binary, driver, plugin: await packing };
+    return { projectRoot: this.#settings.root, info, binary, node, driver, network, plugin: await packing };
   }
 
   /** For a single session, outside a run. */

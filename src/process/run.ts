@@ -16,6 +16,8 @@ export interface RunOptions extends Program {
   maxBytes?: number;
   /** Called with the running program, for a caller that wants to signal it. */
   started?(owned: Owned): void;
+  /** Called with each piece of standard output, as it comes. */
+  printed?(text: string): void;
   /** Called with all output, however the program ends. */
   ended?(output: string): void;
 }
@@ -41,6 +43,7 @@ export async function run(options: RunOptions): Promise<RunResult> {
       size += chunk.length;
       if (size > maxBytes) flood.abort(new Fault(`${what} wrote more than the limit of ${formatBytes(maxBytes)}.`));
       else for (const list of lists) list.push(chunk);
+      if (lists.includes(stdout)) options.printed?.(Buffer.from(chunk).toString());
     }
   };
   let reading: Promise<unknown> = Promise.resolve();

@@ -2,10 +2,8 @@ import { chmodSync, copyFileSync, existsSync, lstatSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Fault } from "../base/errors.ts";
 import { listFiles, readJson, sha256File } from "../base/files.ts";
-import { indent } from "../base/text.ts";
-import { unpack } from "./archive.ts";
+import { downloadVerified, fromFirst, unpack } from "./archive.ts";
 import type { ProvisionContext, Wanted } from "./context.ts";
-import { download, Unavailable } from "./http.ts";
 import { integrityOf } from "./integrity.ts";
 import type { Provisioned, Source } from "./store.ts";
 
@@ -33,10 +31,8 @@ async function fetchArchive(source: Source, wanted: Wanted, path: string, contex
       : (await context.registry.release(source.package, wanted.version)).dist;
   const expected = source.integrity ?? dist.integrity?.split(/\s+/).find((digest) => /^sha(256|512)-/.test(digest));
   if (!expected) throw new Fault(`The registry gives no SHA-2 digest for ${nameOf(source)}@${wanted.version}.`);
-  await download(dist.tarball, path, context, (bytes, total) => context.progress(nameOf(source), bytes, total));
-  const actual = await integrityOf(path, expected);
-  if (actual !== expected)
-    throw new Fault(`${nameOf(source)} has the wrong digest.\n  expected ${expected}\n  received ${actual}`);
+  const spec = "package" in source ? source.package : undefined;
+  await downloadVerified({ address: dist.tarball, spec, what: nameOf(source), integrity: expected }, path, context);
   return expected;
 }
 
@@ -78,16 +74,9 @@ export async function provisionBinary(
         return await install(known, wanted, draft, context);
       context.warn(`The cached archive of ${wanted.key} is damaged, and is downloaded again.`);
     }
-    const misses: string[] = [];
-    for (const source of sources) {
-      try {
-        const integrity = await fetchArchive(source, wanted, archive, context);
-        return await install({ ...source, integrity }, wanted, draft, context);
-      } catch (error) {
-        if (!(error instanceof Unavailable)) throw error;
-        misses.push(error.message);
-      }
-    }
-    throw new Unavailable(`No source has ${wanted.key}:\n${indent(misses.join("\n"))}`);
+    return await fromFirst(wanted.key, sources, async (source) => {
+      const integrity = await fetchArchive(source, wanted, archive, context);
+      return await install({ ...source, integrity }, wanted, draft, context);
+    });
   });
 }

@@ -16,5 +16,5 @@ export interface Wanted {
   /** The name of the host's executable. */
   executable: string;
   /** Throws unless the executable reports the pinned version. */
-  verify(binary: string): Promise<void>;
+  verify(binary: string, node?: string): Promise<void>;
 }

@@ -5,8 +5,10 @@ import { readJson, sha256File, writeJson } from "../base/files.ts";
 import { indent, lastLines } from "../base/text.ts";
 import { run } from "../process/run.ts";
 import { Scratch } from "../process/scratch.ts";
-import { toolSandbox } from "../sandbox/environment.ts";
+import { withNode } from "../sandbox/environment.ts";
+import { installerSandbox } from "../sandbox/network.ts";
 import type { ProvisionContext, Wanted } from "./context.ts";
+import { nodeFor } from "./node-runtime.ts";
 import type { Provisioned } from "./store.ts";
 
 export interface NodePackage {
@@ -16,6 +18,7 @@ export interface NodePackage {
   lockfile?: string;
 }
 
+type Engines = { engines?: { node?: string } };
 type Lockfile = { packages: Record<string, { integrity?: string; inBundle?: boolean }> };
 
 function checkLock(path: string, source: NodePackage): void {
@@ -37,24 +40,21 @@ export async function provisionPackage(
   const { store } = context;
   const stored = store.stamp(wanted.key)?.source.integrity;
   const intact = (source.integrity ?? stored) === stored && store.intact(wanted.key);
-  if (intact) return intact;
+  const label = `${source.package}@${wanted.version}`;
+  if (intact) {
+    const { engines } = readJson(store.file(wanted.key, `tree/node_modules/${source.package}/package.json`)) as Engines;
+    return { ...intact, node: await nodeFor(label, engines?.node, context) };
+  }
   const release = await context.registry.release(source.package, wanted.version);
+  const node = await nodeFor(label, release.engines?.node, context);
   using scratch = new Scratch();
-  const sandbox = toolSandbox(scratch.path, context.projectRoot);
+  const env = withNode((await installerSandbox(scratch.path, context.projectRoot)).env, node);
   const tool = async (cwd: string, ...command: string[]) => {
     const what = `${command.slice(0, 2).join(" ")} for ${wanted.key}`;
-    const result = await run({ ...context, what, command, cwd, env: { ...context.network.env, ...sandbox.env } });
+    const result = await run({ ...context, what, command, cwd, env });
     if (!result.ok) throw new Fault(`${what} failed:\n${indent(lastLines(result.output, 12))}`);
-    return result.stdout.trim();
   };
-  const node = (await tool(sandbox.cwd, "node", "--version")).slice(1);
-  const needed = release.engines?.node;
-  if (needed && !Bun.semver.satisfies(node, needed)) {
-    throw new Fault(
-      `${source.package}@${wanted.version} needs Node ${needed}, but the Node on PATH is ${node}. Use a newer Node, or an older pin.`,
-    );
-  }
-  return await store.add(wanted.key, async (draft) => {
+  const provisioned = await store.add(wanted.key, async (draft) => {
     const tree = join(draft, "tree");
     const lock = join(tree, "package-lock.json");
     mkdirSync(tree);
@@ -75,11 +75,12 @@ export async function provisionPackage(
     checkLock(lock, { ...source, integrity });
     await tool(tree, "npm", "ci", "--ignore-scripts");
     const binary = realpathSync(join(tree, "node_modules/.bin", wanted.executable));
-    await wanted.verify(binary);
+    await wanted.verify(binary, node);
     return {
       source: { package: source.package, integrity },
       executable: relative(realpathSync(tree), binary),
       sha256: await sha256File(binary),
     };
   });
+  return { ...provisioned, node };
 }

@@ -18,6 +18,8 @@ type Stamp = z.infer<typeof Stamp>;
 export interface Provisioned {
   binary: string;
   sha256: string;
+  /** The private Node that it runs on, when the author's is too old. */
+  node?: string;
 }
 
 export function cacheFolder(): string {

@@ -1,5 +1,5 @@
-// The process that unpacks one archive: unpacker.ts <tar|zip> <archive> <folder>
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+// The process that unpacks one archive: unpacker.ts <tar|zip|conda> <archive> <folder>
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { unzipSync } from "fflate";
 import { extract, ReadEntry } from "tar";
@@ -23,9 +23,10 @@ function check(path: string, size: number, linkTarget?: string): void {
   if (linkTarget && !isInside(folder, linkTarget)) refuse(`its link "${path}" leaves its folder`);
 }
 
-function untar(): void {
+/** With `links`, symbolic links are not made, but listed there. */
+function untar(file: string, links?: Map<string, string>): void {
   extract({
-    file: archive,
+    file,
     cwd: folder,
     sync: true,
     strict: true,
@@ -35,7 +36,7 @@ function untar(): void {
       if (!(entry instanceof ReadEntry)) return false;
       const base = entry.type === "SymbolicLink" ? resolve(folder, dirname(path)) : folder;
       check(path, entry.size, entry.linkpath ? resolve(base, entry.linkpath) : undefined);
-      return true;
+      return !(entry.type === "SymbolicLink" && links?.set(join(folder, path), entry.linkpath ?? ""));
     },
   });
 }
@@ -53,10 +54,32 @@ function unzip(): void {
   }
 }
 
+/** A zip that holds the package's files as a tar, compressed with zstd. */
+function unconda(): void {
+  const [packed] = Object.values(
+    unzipSync(readFileSync(archive), { filter: ({ name }) => /^pkg-.*\.tar\.zst$/.test(name) }),
+  );
+  if (!packed) refuse("it holds no package");
+  const tar = Bun.zstdDecompressSync(packed);
+  // A package may have no files, and tar takes such an archive for a damaged one.
+  if (tar.every((byte) => byte === 0)) return;
+  writeFileSync(`${archive}.tar`, tar);
+  // tar refuses a link to a link, which shared libraries are full of.
+  const links = new Map<string, string>();
+  untar(`${archive}.tar`, links);
+  for (const [path, target] of links) {
+    mkdirSync(dirname(path), { recursive: true });
+    rmSync(path, { force: true });
+    symlinkSync(target, path);
+  }
+  rmSync(`${archive}.tar`);
+}
+
 try {
   mkdirSync(folder, { recursive: true });
   if (format === "zip") unzip();
-  else untar();
+  else if (format === "conda") unconda();
+  else untar(archive);
 } catch (error) {
   refuse(messageOf(error));
 }

@@ -13,7 +13,7 @@ export type HostEvent =
   | { type: "planned"; scenario: Identity }
   | { type: "skipped"; scenario: Identity; reason: string }
   | { type: "driver-verified"; driver: Receipt["driver"] }
-  | { type: "host-found"; found: Pick<Receipt["host"], "version" | "binary" | "sha256" | "source"> }
+  | { type: "host-found"; found: Pick<Receipt["host"], "version" | "binary" | "sha256" | "source" | "node"> }
   | { type: "plugin-packed"; plugin: Receipt["plugin"] }
   | { type: "not-prepared"; problem: Problem }
   | { type: "scenario"; name: string; event: ScenarioEvent }

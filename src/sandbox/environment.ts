@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { SandboxPaths } from "../../types/host.js";
 import { authorPath } from "./programs.ts";
 
@@ -51,6 +51,9 @@ export function toolSandbox(root: string, projectRoot: string): { cwd: string; e
   const paths = sandboxPaths(root);
   return { cwd: paths.workspace, env: isolate(paths, authorPath(projectRoot, SYSTEM_PATH)) };
 }
+
+export const withNode = (env: Record<string, string>, node: string | undefined) =>
+  node ? { ...env, PATH: `${dirname(node)}:${env.PATH}` } : env;
 
 export const withoutUserInfo = (url: string) => url.replace(USER_INFO, "");
 

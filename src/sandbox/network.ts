@@ -1,46 +1,50 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
+// The author's way to the registry: with their credentials for our own downloads, and without them for a host.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "ini";
-import { readText } from "../base/files.ts";
-import { withoutUserInfo } from "./environment.ts";
+import { stringify } from "ini";
+import { toolSandbox, withoutUserInfo } from "./environment.ts";
+import { NoNpm, readNpmSettings } from "./npm.ts";
 
-const NPM_KEYS = /^(@[^:]+:registry|registry|proxy|https-proxy|noproxy|cafile)$/;
+const ROUTE = /^(@[^:]+:registry|registry|replace-registry-host|proxy|https-proxy|noproxy|cafile|ca|strict-ssl)$/;
+const LOGIN_OR_PATIENCE = /^(\/\/|cert$|key$|fetch-)/;
 const VARIABLES = /^((https?|all)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
 const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
 
-/** The user's way to the registry: addresses, proxy and CA, with every credential left out. */
-export interface Network {
-  /** npm's settings, by npm's names. */
-  npm: Record<string, string>;
-  /** The same, and the proxy and CA variables, for a child's environment. */
-  env: Record<string, string>;
-}
-
-function readNpmrc(path: string): [string, unknown][] {
-  const expand = (text: string) => text.replace(/\$\{(\w+)\??\}/g, (_, name) => process.env[name] ?? "");
-  return existsSync(path) ? Object.entries(parse(expand(readText(path)))) : [];
-}
-
-export function readNetwork(projectRoot: string): Network {
-  const variables = Object.entries(process.env);
-  const fromEnv = variables.flatMap(([name, value]): [string, unknown][] =>
-    /^npm_config_/i.test(name) ? [[name.slice(11).toLowerCase().replaceAll("_", "-"), value]] : [],
-  );
-  const userConfig = String(Object.fromEntries(fromEnv).userconfig ?? join(homedir(), ".npmrc"));
-  const clean = (entries: [string, unknown][], keys: RegExp) =>
-    entries.flatMap(([key, value]) =>
-      keys.test(key) && value ? [[key, withoutUserInfo(String(value))] as const] : [],
-    );
-  const npm = clean([...readNpmrc(userConfig), ...readNpmrc(join(projectRoot, ".npmrc")), ...fromEnv], NPM_KEYS);
+/** The author's variables for proxies and CAs, as they are. */
+export function routeVariables(): Record<string, string> {
   const direct = [process.env.NO_PROXY ?? process.env.no_proxy, ...LOOPBACK].filter(Boolean).join(",");
-  return {
-    npm: Object.fromEntries(npm),
-    env: Object.fromEntries([
-      ...clean(variables, VARIABLES),
-      ...npm.map(([key, value]) => [`npm_config_${key.replace("https-proxy", "https_proxy")}`, value]),
-      ["NO_PROXY", direct],
-      ["no_proxy", direct],
-    ]),
-  };
+  const given = Object.entries(process.env).flatMap(([name, value]) =>
+    VARIABLES.test(name) && value ? [[name, value]] : [],
+  );
+  return { ...Object.fromEntries(given), NO_PROXY: direct, no_proxy: direct };
+}
+
+async function npmSettings(projectRoot: string, ...wanted: RegExp[]): Promise<[string, unknown][]> {
+  const { given } = await readNpmSettings(projectRoot);
+  return Object.entries(given).filter(
+    ([key, value]) => wanted.some((keys) => keys.test(key)) && value !== null && value !== "",
+  );
+}
+
+/** Variables that give a host the registry's address, the proxy and the CA, with every credential left out. */
+export async function publicNetwork(projectRoot: string): Promise<Record<string, string>> {
+  const settings = await npmSettings(projectRoot, ROUTE).catch((error) => {
+    // A run of cached hosts on a tarball needs no npm.
+    if (error instanceof NoNpm) return Object.entries({ registry: process.env.npm_config_registry ?? "" });
+    throw error;
+  });
+  const variables = settings.map(([key, value]) => [
+    `npm_config_${key.startsWith("@") ? key : key.replaceAll("-", "_")}`,
+    [value].flat().join(key === "ca" ? "\n\n" : ","),
+  ]);
+  const all = [...Object.entries(routeVariables()), ...variables].filter(([, value]) => value);
+  return Object.fromEntries(all.map(([name, value = ""]) => [name, withoutUserInfo(value)]));
+}
+
+/** For an installer that we run ourselves, with scripts off. Its login lies in a file below `root`, so remove that. */
+export async function installerSandbox(root: string, projectRoot: string) {
+  const { cwd, env } = toolSandbox(root, projectRoot);
+  const settings = Object.fromEntries(await npmSettings(projectRoot, ROUTE, LOGIN_OR_PATIENCE));
+  writeFileSync(join(env.HOME ?? root, ".npmrc"), stringify(settings), { mode: 0o600 });
+  return { cwd, env: { ...routeVariables(), ...env } };
 }

@@ -7,7 +7,6 @@ import { canonical, isInside } from "../base/files.ts";
 import { Scratch } from "../process/scratch.ts";
 import { SandboxClipboard } from "./clipboard.ts";
 import { isolate, SYSTEM_PATH, sandboxPaths } from "./environment.ts";
-import { readNetwork } from "./network.ts";
 import { findProgram } from "./programs.ts";
 
 const RESERVED = /^(HOME|PATH|TMPDIR|XDG_\w+_HOME)$/;
@@ -47,12 +46,12 @@ export class Sandbox implements Disposable {
   /** PATH cannot hold a folder with a colon, which the sandbox's own path may have. */
   #bin = new Scratch();
 
-  constructor(root: string, projectRoot: string) {
+  constructor(root: string, projectRoot: string, network: Record<string, string> = {}) {
     this.#projectRoot = projectRoot;
     this.paths = sandboxPaths(root);
     this.clipboard = new SandboxClipboard(root);
     this.env = {
-      ...readNetwork(projectRoot).env,
+      ...network,
       ...isolate(this.paths, `${this.#bin.path}:${SYSTEM_PATH}`),
       TERM: "xterm-256color",
       COLORTERM: "truecolor",

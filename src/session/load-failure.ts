@@ -4,7 +4,7 @@ import type { LoadState, PackedPlugin } from "../../types/host.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { listFiles } from "../base/files.ts";
 import { clip, indent } from "../base/text.ts";
-import { diagnose, findSyntaxError, isOutsideFault } from "../plugin/diagnose.ts";
+import { diagnose, findSyntaxError, isOutsideFault, needsLogin } from "../plugin/diagnose.ts";
 import { tryInstall } from "../plugin/pack.ts";
 import type { Plan } from "../prepare/plan.ts";
 import type { SandboxedHost } from "./sandboxed-host.ts";
@@ -15,9 +15,11 @@ export interface Loading {
   signal: AbortSignal;
 }
 
+type Failed = Extract<LoadState, { state: "failed" }>;
+
 export const labelOf = ({ manifest }: PackedPlugin) => `${manifest.name}@${manifest.version}`;
 
-export function installedCopy({ plan, sandboxed }: Loading, plugin: PackedPlugin): string | undefined {
+function installedCopy({ plan, sandboxed }: Loading, plugin: PackedPlugin): string | undefined {
   const folder = plan.host.installFolder?.(plugin, sandboxed.sandbox.paths, plan.info.version);
   if (!folder || !existsSync(folder)) return undefined;
   const manifest = listFiles(folder).find((path) => path.endsWith(`node_modules/${plugin.manifest.name}/package.json`));
@@ -38,6 +40,10 @@ async function whyNotInstalled(
     signal,
   });
   const npmSaid = refusal ? `\nnpm said:\n${indent(refusal)}` : "";
+  if (refusal && needsLogin(refusal))
+    return new Fault(
+      `The host could not install ${labelOf(plugin)}: the registry wants a login, which no host is given.${npmSaid}`,
+    );
   if (!refusal || isOutsideFault(refusal)) {
     return new Fault(
       `The host could not install ${labelOf(plugin)}, through a fault of the registry or the disk.${npmSaid}`,
@@ -46,32 +52,30 @@ async function whyNotInstalled(
   return (diagnose(plugin, refusal) ?? "The host could not install it.") + npmSaid;
 }
 
-async function whyNotLoaded(
-  { plan }: Loading,
-  plugin: PackedPlugin,
-  error: string,
-  copy: string | undefined,
-): Promise<string> {
-  const known = plan.host.diagnose?.(plugin, error, plan.info.version) ?? diagnose(plugin, error);
-  return known ?? (copy && (await findSyntaxError(plugin, copy))) ?? "It threw while it was imported or started.";
+async function whyNotLoaded({ plan }: Loading, plugin: PackedPlugin, failed: Failed, copy: string | undefined) {
+  const { error, part, cause } = failed;
+  const known = cause ?? plan.host.diagnose?.(plugin, error, plan.info.version, part) ?? diagnose(plugin, error);
+  const why = known ?? (copy && (await findSyntaxError(plugin, copy))) ?? "It threw while it was imported or started.";
+  return part ? `Its ${part} failed. ${why}` : why;
 }
 
 /** The cause in the author's terms, and then the host's own words. */
-export async function loadFailure(
-  loading: Loading,
-  { plugin: index, error }: Extract<LoadState, { state: "failed" }>,
-): Promise<Error> {
+export async function loadFailure(loading: Loading, failed: Failed): Promise<Error> {
   const { plan, sandboxed } = loading;
+  const { plugin: index, error } = failed;
   const plugin = sandboxed.plugins[index];
   if (!plugin) return new Fault(`The host failed to load its plugins: ${error}`);
   const copy = installedCopy(loading, plugin);
   const said = error ? `\nThe host said: ${clip(error, 1200)}` : "";
-  const cause = await (copy || !plan.host.installFolder
-    ? whyNotLoaded(loading, plugin, error, copy)
+  const installed = copy || failed.cause || !plan.host.installFolder;
+  const cause = await (installed
+    ? whyNotLoaded(loading, plugin, failed, copy)
     : whyNotInstalled(loading, plugin, error));
-  if (cause instanceof Fault) return new Fault(cause.message + said);
-  const message = `${labelOf(plugin)} did not load. ${cause}${said}`;
-  return plan.plugin && index === sandboxed.plugins.length - 1
-    ? new Failure("load", message)
-    : new Fault(`alongside: ${message}`);
+  const isOurs = plan.plugin && index === sandboxed.plugins.length - 1;
+  const message = (cause instanceof Fault ? cause.message : `${labelOf(plugin)} did not load. ${cause}`) + said;
+  let failure: Error = new Failure("load", message);
+  if (cause instanceof Fault || failed.blameless) failure = new Fault(message);
+  else if (!isOurs) failure = new Fault(`alongside: ${message}`);
+  if (isOurs && !installed) sandboxed.sharedInstall.keepFailure(failure);
+  return failure;
 }

@@ -98,7 +98,7 @@ export class PluginErrors {
     const stack = frames.map(({ shown }) => `\n  at ${shown}`).join("");
     // A host may tell of one throw in several places.
     const key = stack || text;
-    const message = `${labelOf(plugin)} threw ${text}${stack}${error.where ? `\n(${error.where})` : ""}`;
+    const message = `${labelOf(plugin)} ${error.reported ? "has an issue:" : "threw"} ${text}${stack}${error.where ? `\n(${error.where})` : ""}`;
     const isOurs = this.#plan.plugin && index === this.#plugins().length - 1;
     if (isOurs && this.#isExpected([error.message, text])) return undefined;
     if (this.#known.has(key) || this.#reported >= MOST_REPORTED) return undefined;

@@ -1,7 +1,5 @@
-import { cpSync, existsSync, renameSync } from "node:fs";
 import type { HostContext, HostLaunch } from "../../types/host.js";
 import { Failure, Fault, messageOf } from "../base/errors.ts";
-import { remove } from "../base/files.ts";
 import { within } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
 import { titleOf } from "../hosts/defaults.ts";
@@ -12,12 +10,12 @@ import { run } from "../process/run.ts";
 import { Scratch } from "../process/scratch.ts";
 import { Server } from "../process/serve.ts";
 import { Sandbox, toolsByName } from "../sandbox/sandbox.ts";
-
-const copyTree = (from: string, to: string) => cpSync(from, to, { recursive: true, verbatimSymlinks: true });
+import { SharedInstall } from "./shared-install.ts";
 
 /** A sandbox made ready for its host: files, plugins, the host's config, and any server that the host needs. */
 export class SandboxedHost implements AsyncDisposable {
   readonly sandbox: Sandbox;
+  readonly sharedInstall: SharedInstall;
   plugins: HostContext["plugins"] = [];
   install: "cold" | "copied" | null = null;
   #plan: Plan;
@@ -30,7 +28,12 @@ export class SandboxedHost implements AsyncDisposable {
   constructor(plan: Plan, signal: AbortSignal) {
     this.#plan = plan;
     this.#signal = signal;
-    this.sandbox = new Sandbox(plan.folders.sandbox, plan.projectRoot);
+    this.sandbox = new Sandbox(plan.folders.sandbox, plan.projectRoot, plan.network);
+    const { host, plugin, info } = plan;
+    this.sharedInstall = new SharedInstall(
+      plan,
+      plugin ? host.installFolder?.(plugin, this.sandbox.paths, info.version) : undefined,
+    );
   }
 
   /** Those that run now. */
@@ -38,24 +41,17 @@ export class SandboxedHost implements AsyncDisposable {
     return [...this.#servers];
   }
 
-  get #installFolder(): string | undefined {
-    const { host, plugin, info } = this.#plan;
-    return plugin ? host.installFolder?.(plugin, this.sandbox.paths, info.version) : undefined;
-  }
-
   async fill(): Promise<void> {
-    const { host, info, options, plugin, projectRoot, folders, sharedInstall } = this.#plan;
+    const { host, info, options, plugin, projectRoot, node } = this.#plan;
     const { installMs } = options.timeouts;
-    this.sandbox.fill({ ...options, tools: { ...toolsByName(host.tools), ...options.tools } }, host.reservedEnv);
+    const tools = { ...toolsByName(host.tools), ...options.tools };
+    if (node && tools.node === "node") tools.node = node;
+    this.sandbox.fill({ ...options, tools }, host.reservedEnv);
     const context = { projectRoot, folder: this.#tarballs.path, timeoutMs: installMs, signal: this.#signal, warn() {} };
     for (const other of options.alongside)
       this.plugins.push({ ...(await obtainPlugin(other.spec, context)), options: other.options ?? {} });
     if (plugin) {
-      const target = this.#installFolder;
-      const shared = sharedInstall.use && folders.install;
-      const copied = shared && target && existsSync(shared);
-      if (copied) copyTree(shared, target);
-      this.install = copied ? "copied" : "cold";
+      this.install = this.sharedInstall.take();
       this.plugins.push({ ...plugin, options: options.pluginOptions ?? plugin.options });
     }
     const { workspace, home } = this.sandbox.paths;
@@ -80,21 +76,6 @@ export class SandboxedHost implements AsyncDisposable {
       });
       const late = () => new Failure("timeout", `${what} did not end within ${cleanupMs} ms.`);
       await within(cleanupMs, done, late).catch((error) => log.report(error));
-    }
-  }
-
-  /** Keeps a verified cold install for later scenarios. It is taken before the body can have touched it. */
-  keepInstall(): void {
-    const shared = this.#plan.sharedInstall.fill && this.#plan.folders.install;
-    const source = this.#installFolder;
-    if (!shared || !source || !existsSync(source) || existsSync(shared)) return;
-    const draft = `${shared}.${process.pid}`;
-    copyTree(source, draft);
-    try {
-      renameSync(draft, shared);
-    } catch (error) {
-      if (!existsSync(shared)) throw error;
-      remove(draft); // A scenario beside this one was faster.
     }
   }
 

@@ -1,23 +1,29 @@
 import { mkdirSync } from "node:fs";
 import type { Screen } from "../../types/screen.js";
-import { Fault, messageOf } from "../base/errors.ts";
+import { Failure, Fault, messageOf } from "../base/errors.ts";
+import { remove } from "../base/files.ts";
 import { Stop } from "../base/stop.ts";
 import { clip } from "../base/text.ts";
 import { msSince } from "../base/time.ts";
-import type { EventLog } from "../evidence/event-log.ts";
+import { EventLog } from "../evidence/event-log.ts";
 import type { StepRecord } from "../evidence/schema.ts";
+import { problemOf } from "../evidence/status.ts";
 import { fenceOf, lacks, titleOf } from "../hosts/defaults.ts";
 import type { ScriptedModel } from "../model/server.ts";
-import type { Plan } from "../prepare/plan.ts";
+import { foldersUnder, type Plan } from "../prepare/plan.ts";
 import type { Input } from "../terminal/input.ts";
 import type { Ending } from "../terminal/pty.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import { Evidence } from "./evidence.ts";
 import { FrameHistory } from "./frame-history.ts";
+import { labelOf } from "./load-failure.ts";
 import { startModel } from "./model.ts";
 import { PluginErrors } from "./plugin-errors.ts";
 import { SandboxedHost } from "./sandboxed-host.ts";
 import { Start } from "./start.ts";
+import { NeverReady } from "./startup.ts";
+
+const ENDED = new Error("The scenario has ended.");
 
 /** One booted host, from the laying out of its sandbox until all its processes are verified gone. */
 export class Session {
@@ -51,11 +57,41 @@ export class Session {
       await session.#boot();
     } catch (error) {
       log.report(error);
-      await session.end();
-      throw error;
+      await session.#end(new Stop().signal);
+      const inDoubt = error instanceof NeverReady && plan.plugin && !stop.signal.aborted;
+      const cause = inDoubt ? await session.#blame(error) : error;
+      stop.abort(ENDED);
+      throw cause;
     }
     log.add({ type: "ready", startupMs: msSince(started) });
     return session;
+  }
+
+  /** Boots the same host once without the plugin, and gives what that makes of a start-up that died or hung. */
+  async #blame(error: NeverReady): Promise<Error> {
+    const { plan, log, stop } = this;
+    const folder = `${plan.folders.sandbox}.without-plugin`;
+    const bare = new Stop();
+    stop.signal.addEventListener("abort", () => bare.abort(stop.signal.reason));
+    const unheard = new EventLog(log.identity);
+    const session = await Session.boot({ ...plan, plugin: null, folders: foldersUnder(folder) }, unheard, bare).catch(
+      () => {},
+    );
+    await session?.end();
+    remove(folder);
+    // What could not be ended must not be lost with that boot's events.
+    log.add({ type: "host-ended", impolite: [], errors: unheard.record.cleanupErrors });
+    if (stop.signal.aborted || !plan.plugin) return error;
+    const kind = log.record.loaded?.length ? "host" : "load";
+    const blamed = session
+      ? new Failure(
+          kind,
+          `${labelOf(plan.plugin)} keeps the host from starting. ${error.message}\nWithout the plugin it starts.`,
+        )
+      : new Fault(`${error.message}\nIt does not start without the plugin either.`);
+    log.add({ type: "tried-without-plugin", was: problemOf(error), problem: log.claim(blamed, undefined) });
+    this.evidence.saveFailure();
+    return blamed;
   }
 
   async #boot(): Promise<void> {
@@ -67,7 +103,7 @@ export class Session {
     }
     await this.#sandboxed.fill();
     await this.#startHost();
-    this.#sandboxed.keepInstall();
+    this.#sandboxed.sharedInstall.keep();
   }
 
   async #startHost(): Promise<void> {
@@ -151,6 +187,7 @@ export class Session {
 
   /** Saves the evidence and ends the host. It never throws: what goes wrong is in the events. */
   end(hurry = new Stop().signal): Promise<void> {
+    this.stop.abort(ENDED);
     this.#ending ??= this.#end(hurry);
     return this.#ending;
   }
@@ -158,7 +195,6 @@ export class Session {
   async #end(hurry: AbortSignal): Promise<void> {
     const { log, evidence } = this;
     const terminal = this.#start?.terminal;
-    this.stop.abort(new Error("The scenario has ended."));
     await terminal?.sync().catch(() => {});
     this.#start?.reportErrors();
     log.add({ type: "host-left", state: terminal?.state ?? null, exit: terminal?.exit ?? null });

@@ -1,7 +1,7 @@
 import type { HostLaunch } from "../../types/host.js";
 import type { HostSession } from "../../types/model.js";
 import type { Exit, Frames } from "../../types/screen.js";
-import { Failure, Fault } from "../base/errors.ts";
+import { Failure } from "../base/errors.ts";
 import type { Stop } from "../base/stop.ts";
 import { clip } from "../base/text.ts";
 import { until } from "../base/time.ts";
@@ -15,7 +15,7 @@ import { type Reading, type Settled, settle, type Wait } from "../terminal/settl
 import { Terminal } from "../terminal/terminal.ts";
 import type { PluginErrors } from "./plugin-errors.ts";
 import type { SandboxedHost } from "./sandboxed-host.ts";
-import { awaitReady } from "./startup.ts";
+import { awaitReady, NeverReady } from "./startup.ts";
 import { Watchdog } from "./watchdog.ts";
 
 /** What a session's starts share. */
@@ -83,8 +83,9 @@ export class Start {
       // A host that the plugin has taken down looks like one that never started.
       this.watchdog.look();
       if (signal.reason instanceof Failure && signal.reason.kind === "plugin-error") throw signal.reason;
-      // Only in the body is a host that dies or goes deaf a verdict on the plugin.
-      if (error instanceof Failure && error.kind === "host") throw new Fault(`${error.message} It was not ready yet.`);
+      // Only in the body is a host that dies or goes deaf a verdict by itself.
+      if (error instanceof Failure && error.kind === "host")
+        throw new NeverReady(`${error.message} It was not ready yet.`);
       throw error;
     }
     input.patienceMs = stepMs;

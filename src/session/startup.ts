@@ -1,5 +1,5 @@
 import type { HostLaunch, LoadState } from "../../types/host.js";
-import { Failure, Fault } from "../base/errors.ts";
+import { Fault } from "../base/errors.ts";
 import { indent } from "../base/text.ts";
 import { sleep } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
@@ -8,10 +8,13 @@ import { differences } from "../plugin/installed.ts";
 import { describeExit } from "../process/owned.ts";
 import type { Input } from "../terminal/input.ts";
 import type { Terminal } from "../terminal/terminal.ts";
-import { installedCopy, type Loading, labelOf, loadFailure } from "./load-failure.ts";
+import { type Loading, labelOf, loadFailure } from "./load-failure.ts";
 
 const POLL_MS = 40;
 const PRESS_AGAIN_MS = 1000;
+
+/** The host died or hung before it was ready. Whose fault that is shows only when it is booted without the plugin. */
+export class NeverReady extends Fault {}
 
 interface Startup extends Loading {
   launch: HostLaunch;
@@ -34,6 +37,14 @@ function checkInstalled({ plan, sandboxed, log }: Startup, folders: string[]): v
   }
 }
 
+function acceptLoad(startup: Startup, { installed, parts, warnings = [] }: Extract<LoadState, { state: "active" }>) {
+  const { plan, log } = startup;
+  checkInstalled(startup, installed);
+  if (plan.plugin) log.add({ type: "loaded", parts: parts?.at(-1) ?? ["plugin"] });
+  for (const warning of warnings) log.warn(warning);
+  startup.onLoaded(installed);
+}
+
 /** Waits for a positive sign that the plugins are active, then for the prompt. No key is sent before that sign. */
 export async function awaitReady(startup: Startup): Promise<void> {
   const { plan, sandboxed, launch, terminal, input, log, signal } = startup;
@@ -54,16 +65,18 @@ export async function awaitReady(startup: Startup): Promise<void> {
       load = launch.load?.(emulator.text);
       if (load?.state === "failed") throw await loadFailure(startup, load);
       if (load?.state === "active") {
-        checkInstalled(startup, load.installed);
-        startup.onLoaded(load.installed);
+        acceptLoad(startup, load);
         loaded = true;
-      }
-      if (load?.state === "installing" && drawn) deadline = Math.min(now + startupMs, started + installMs + startupMs);
+      } else awaited = load?.for ?? awaited;
+      if (load?.state === "installing") deadline = Math.min(now + startupMs, started + installMs + startupMs);
     }
     // A program may print all that it has, and be gone.
     const done =
       terminal.exit && loaded && !sandboxed.plugins.length && launch.ready(emulator.screen).state === "ready";
-    if (terminal.exit && !done) throw new Fault(`The host ${describeExit(terminal.exit)} before it was ready.`);
+    if (terminal.exit && !done) {
+      const stage = load && "for" in load && load.for ? `, while waiting for ${load.for}` : "";
+      throw new NeverReady(`The host ${describeExit(terminal.exit)} before it was ready${stage}.`);
+    }
     if (loaded && !emulator.watcher.frameOpen) {
       const ready = launch.ready(emulator.screen);
       if (ready.state === "waiting") {
@@ -80,19 +93,10 @@ export async function awaitReady(startup: Startup): Promise<void> {
         throw new Fault(`The screen names the provider "${ready.provider}", which the sandbox must not have.`);
       }
     } else if (loaded) awaited = "the end of a frame";
-    if (load?.state === "installing" && drawn && now - started > installMs)
+    if (load?.state === "installing" && now - started > installMs)
       throw new Fault(`The host's install did not end within ${installMs} ms.`);
     if (now <= deadline) continue;
     const late = `The host was not ready within ${startupMs} ms: still waiting for ${awaited}.`;
-    const machine = starved(late);
-    if (machine) throw machine;
-    const subject = sandboxed.plugins.at(-1);
-    if (!loaded && drawn && plan.plugin && subject && installedCopy(startup, subject)) {
-      throw new Failure(
-        "load",
-        `${labelOf(subject)} did not load. It was installed, but its load never finished within ${startupMs} ms.`,
-      );
-    }
-    throw new Fault(late);
+    throw starved(late) ?? new NeverReady(late);
   }
 }

@@ -2,6 +2,7 @@ import type { OutputFence } from "../../types/host.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
 import { sleep, until } from "../base/time.ts";
+import { LOOKS } from "./follow-up.ts";
 import { encodeKey, encodeText, endsOpen, type KeyModes } from "./key-encoding.ts";
 import { parseKeys } from "./key-notation.ts";
 import { encodeMouse, type MouseEvent } from "./mouse.ts";
@@ -159,7 +160,13 @@ export class Input {
   async #keepApart(): Promise<void> {
     const { keyDelayMs, signal } = this.#options;
     if (this.#lastKeyAt === undefined) return;
-    await this.#terminal.awaitFollowUp(this.patienceMs, signal);
+    const followUp = (looks: number) => this.#terminal.awaitFollowUp(looks, this.patienceMs, signal);
+    if (this.fenced) {
+      await followUp(LOOKS.due);
+      // A timer that is due but has not rung runs when the fence wakes the host.
+      await this.#ask();
+    }
+    await followUp(this.fenced ? LOOKS.due : LOOKS.rung);
     while (performance.now() < this.#lastKeyAt + keyDelayMs)
       await sleep(this.#lastKeyAt + keyDelayMs - performance.now(), signal);
   }

@@ -6,9 +6,13 @@ const MOST_LINES = 5;
 export class StrayOutput {
   readonly lines = new Set<string>();
   #lastFrame: { rows: Set<string>; modes: Modes } | undefined;
+  #tookPastes = false;
 
   frameEnded(rows: string[], modes: Modes): void {
-    this.#lastFrame = { rows: new Set(rows), modes };
+    this.#tookPastes ||= modes.bracketedPaste;
+    // A program may draw a last frame on its way out, and then say goodbye below it.
+    const leaving = this.#tookPastes && !modes.bracketedPaste;
+    this.#lastFrame = leaving ? undefined : { rows: new Set(rows), modes };
   }
 
   /** The rows of the last frame are no measure any more. */

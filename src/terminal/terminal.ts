@@ -145,7 +145,8 @@ export class Terminal {
     return this.#pty.busy;
   }
 
-  awaitFollowUp = (mostMs: number, signal: AbortSignal) => awaitFollowUp(this.#pty, mostMs, signal);
+  awaitFollowUp = (looks: number, mostMs: number, signal: AbortSignal) =>
+    awaitFollowUp(this.#pty, looks, mostMs, signal);
 
   /** Begins a wait. If it times out, the function gives an error when the machine is to blame. */
   watchStarvation(): (what: string) => Fault | undefined {

@@ -75,12 +75,45 @@ describe("the command line", () => {
     const workflow = Bun.YAML.parse(readFileSync(join(project.root, ".github/workflows/tuiproof.yml"), "utf8"));
     expect(workflow.jobs.e2e).toMatchObject({
       defaults: { run: { "working-directory": "plugin" } },
-      strategy: { matrix: { host: ["v1", "v2"] } },
+      strategy: { matrix: { host: ["v1"] } },
     });
     (await project.run(["run", "v1"], { cwd, env: { TUIPROOF_V1_BIN: join(project.base, "bin/v1") } })).exits(0);
     write(cwd, { "test/e2e/first.e2e.ts": "mine" });
     (await project.cli(["init"], { cwd })).exits(0, "Kept test/e2e/first.e2e.ts");
     expect(readFileSync(join(cwd, "test/e2e/first.e2e.ts"), "utf8")).toBe("mine");
+  });
+
+  test.concurrent.each([
+    [{}, {}, "npm install", "npx"],
+    [{}, { "package-lock.json": "{}" }, "npm ci", "npx"],
+    [{}, { "pnpm-lock.yaml": "" }, "pnpm install --frozen-lockfile", "pnpm exec"],
+    [{ devEngines: { packageManager: { name: "bun" } } }, {}, "bun install", "bunx"],
+    [{}, { "yarn.lock": "# yarn lockfile v1" }, "yarn install --frozen-lockfile", "yarn run"],
+    [{ packageManager: "yarn@4.9.1" }, { "yarn.lock": "" }, "yarn install --immutable", "yarn run"],
+  ])("init's workflow for %j with %j installs by %s", async (manifest, lockfile, install, exec) => {
+    const project = new Project({ files: { ...shoutSource(manifest), ...lockfile } });
+    commit(project.root, "first");
+    (await project.cli(["init"], { cwd: join(project.root, "plugin") })).exits(0);
+    const workflow = Bun.YAML.parse(readFileSync(join(project.root, ".github/workflows/tuiproof.yml"), "utf8"));
+    expect(workflow.jobs.e2e.steps.map(({ run }) => run)).toEqual(
+      expect.arrayContaining([install, expect.stringMatching(`^${exec} tuiproof run`)]),
+    );
+  });
+
+  test.concurrent("devEngines does not stop the pack", async () => {
+    const files = shoutSource({ devEngines: { packageManager: { name: "yarn", onFail: "error" } } });
+    (await new Project({ files, config: { plugin: { path: "plugin" } } }).run()).exits(0);
+  });
+
+  test.concurrent("smoke gives the plugin its --options, which must be an object", async () => {
+    const project = new Project({
+      files: shoutSource({}, "export default { async tui(_, { word }) { throw new Error(word); } };"),
+    });
+    const options = { cwd: project.base, env: { TUIPROOF_OPENCODE_1_99_0_BIN: "bin/stand-in" } };
+    const smoke = (json) =>
+      project.run(["smoke", "project/plugin", "--host", `opencode@${VERSION}`, "--options", json], options);
+    (await smoke('{"word":"plugh"}')).exits(1, "tui plugin: plugh");
+    (await smoke("[1]")).exits(2, "must be an object");
   });
 
   test.concurrent("smoke needs no config, and gives a verdict for a folder and for a tarball", async () => {

@@ -31,6 +31,7 @@ test.each([
   ["opencode@1.18.34", ["slot", "click"], ["slot-of-text"]],
   ["opencode@2.0.15", ["slot", "click"], ["slot-of-text"]],
   ["pi@0.73.1", ["start"], []],
+  ["pi@1.10.0", ["start"], []],
 ])("on %s a throw is the plugin's error, and nothing else is", async (spec, moreWith, moreWithout) => {
   const [withStack, without] = [
     [...WITH_A_STACK, ...moreWith],

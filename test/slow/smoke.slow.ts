@@ -61,12 +61,19 @@ test.concurrent("never-finishes waits for the deadline, under run too", async ()
       ["run", "--jobs", "2"],
     )
   ).exits(1);
-  for (const host of ["v1", "v2"]) expectDiagnosis(result, host, /its load never finished/);
+  for (const host of ["v1", "v2"])
+    expectDiagnosis(result, host, /still waiting for the TUI half.*\nWithout the plugin it starts/);
 });
 
 test.concurrent.each([
   ["throws", ["./a.ts"], 'throw new Error("boom");', /threw while it was imported.*\n.*boom/],
   ["lacks its file", ["./b.ts"], "export default () => {};", /names b.ts, which is not in the tarball/],
+  [
+    "lacks its second file",
+    ["./a.ts", "./b.ts"],
+    "export default () => {};",
+    /names b.ts, which is not in the tarball/,
+  ],
   ["imports what is not there", ["./a.ts"], 'import "./gone.js"; export default () => {};', /imports gone.js/],
 ])("a pi extension that %s is diagnosed", async (_, extensions, source, message) => {
   const manifest = { name: "broken", version: "1.0.0", type: "module", pi: { extensions } };
@@ -74,8 +81,17 @@ test.concurrent.each([
   expectDiagnosis((await smoke(join(folder, "plugin"))).exits(1), "pi", message);
 });
 
+test.concurrent.each(["pi@0.73.1", "pi@1.10.0"])("what %s lists as an extension's issue is its error", async (spec) => {
+  const manifest = { name: "greedy", version: "1.0.0", type: "module", pi: { extensions: ["./a.ts"] } };
+  const source = 'export default (pi) => pi.registerShortcut("ctrl+c", { handler() {} });';
+  const folder = write(new Project().base, { "plugin/package.json": JSON.stringify(manifest), "plugin/a.ts": source });
+  const result = (await smoke(join(folder, "plugin"), "--host", spec)).exits(1, "conflicts with built-in shortcut");
+  expect(result.verdicts).toEqual({ "greedy@1.0.0": "throws" });
+});
+
 test.concurrent.each([
-  ["oh-my-opencode-slim@2.2.24", ["works", "works"], /works/],
+  ["opencode-vibeguard@0.1.0", ["works", "does-not-load"], /shape for v1/],
+  ["@firstpick/pi-themes-bundle@0.1.6", ["does-not-load"], /pi refuses themes/],
   ["pi-sync-system-theme@0.2.5", ["works"], /works/],
   ["opencode-subagent-statusline@0.9.2", ["does-not-load", "does-not-load"], /ERESOLVE/],
   ["@tarquinen/opencode-dcp@3.1.14", ["does-not-load", "does-not-load"], /ERESOLVE/],

@@ -34,8 +34,11 @@ export const hostArchive = (name = FIRST, version = VERSION, more = {}) =>
 
 export const integrity = (bytes) => `sha512-${new Bun.CryptoHasher("sha512").update(bytes).digest("base64")}`;
 
-/** A release is `{ name, version, bytes, integrity, serve }`, all optional. `serve` is "cut", "stall", "huge" or "gone". */
-export function registry(releases = [{}]) {
+/**
+ * A release is `{ name, version, bytes, integrity, serve }`, all optional. `serve` is "cut", "stall", "huge" or "gone".
+ * `refuse` gives the status for a request that it turns away, and `origin` goes in the addresses of the tarballs.
+ */
+export function registry(releases = [{}], { refuse = () => {}, origin } = {}) {
   const all = releases.map(({ name = FIRST, version = VERSION, bytes = hostArchive(name, version), ...rest }) => ({
     name,
     version,
@@ -45,7 +48,7 @@ export function registry(releases = [{}]) {
   }));
   const requests = [];
   const answer = (socket, request) => {
-    const path = decodeURIComponent(request.split(" ")[1]).slice(1);
+    const path = decodeURIComponent(request.split(" ")[1]).replace(/^(http:\/\/[^/]*)?\//, "");
     requests.push({ path, request });
     const send = (status, body, length = body.length) =>
       socket.write(
@@ -60,12 +63,18 @@ export function registry(releases = [{}]) {
         ? [
             [
               one.version,
-              { engines: one.engines, dist: { tarball: `${url}/archive/${index}.tgz`, integrity: one.integrity } },
+              {
+                engines: one.engines,
+                deprecated: one.deprecated,
+                dist: { tarball: `${origin ?? url}/archive/${index}.tgz`, integrity: one.integrity },
+              },
             ],
           ]
         : [],
     );
-    if (versions.length)
+    const refused = refuse(request);
+    if (refused) send(refused, Buffer.from("{}"));
+    else if (versions.length)
       send(
         200,
         Buffer.from(

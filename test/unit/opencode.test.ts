@@ -3,8 +3,6 @@ import fc from "fast-check";
 import { opencode } from "../../src/hosts/opencode/index.ts";
 import { readiness } from "../../src/hosts/opencode/readiness.ts";
 import { sources } from "../../src/hosts/opencode/releases.ts";
-import { loadState as loadV1 } from "../../src/hosts/opencode/v1.ts";
-import { loadState as loadV2 } from "../../src/hosts/opencode/v2.ts";
 import { read, realScreen, SEEDED, screenOf } from "../support/screens.ts";
 
 const { parts, palette, parseVersion } = opencode.host;
@@ -119,37 +117,4 @@ test("a pin's sources are the baseline package, the plain one, then GitHub", () 
     },
   ]);
   expect(sources("2.2.5", "darwin-arm64")).toEqual([{ package: "@opencode/cli-darwin-arm64" }]);
-});
-
-test("v1's plugin is active only when listed as active", () => {
-  expect(loadV1(["a"], [{ spec: "a", active: true, target: "/t" }], "")).toEqual({
-    state: "active",
-    installed: ["/t"],
-  });
-  const log = "2026-01-01T00:00:00Z ERROR [tui.plugin] failed to initialize tui plugin: boom,[object Object] ";
-  expect(loadV1(["a"], [{ spec: "a", active: false }], log)).toEqual({
-    state: "failed",
-    plugin: 0,
-    error: "failed to initialize tui plugin: boom",
-  });
-});
-
-test("v2's plugin is active only on a completed set-up, whatever else says completed", () => {
-  const line = (message, fields = "") =>
-    `level=DEBUG message="plugin ${message}" component=plugin ${fields} role=cli\n`;
-  const loaded = line(
-    "operation completed",
-    "stage=load target=a@/x.tgz entrypoint=file:///c%20d/node_modules/a/src/tui.ts",
-  );
-  const setUp = line("operation completed", "stage=setup target=a@/x.tgz");
-  const state = (log) => loadV2([{ spec: "a@/x.tgz", name: "a" }], log);
-  expect(state(loaded).state).toBe("waiting");
-  expect(state(loaded + setUp + line("reconciliation completed"))).toEqual({
-    state: "active",
-    installed: ["/c d/node_modules/a"],
-  });
-  expect(state(loaded + line("reconciliation completed") + setUp)).toMatchObject({
-    state: "failed",
-    error: expect.stringContaining("after the load stage"),
-  });
 });

@@ -96,6 +96,7 @@ test.each([
   [[], ["\x1b[?2004h\x1b[2;1H\x1b]2;title\x07"]],
   [[], ["\x1b[?2026h\rha", "lf\x1b[?2026l"]],
   [[], ["\x1b[?2004l", "an editor"]],
+  [[], ["\x1b[?2004l\x1b[?2026h\rlast\x1b[?2026l", "\r\ngoodbye"]],
 ])("stray output is %j after %j", async (stray, reads) => {
   using emulator = new Emulator({ cols: 20, rows: 4 });
   const lines = emulator.watchStrayOutput();

@@ -67,6 +67,6 @@ test("the published schemas are those of the code", () => {
 });
 
 test("the lockfiles hold no address", () => {
-  for (const file of ["package-lock.json", "src/hosts/pi/0.73.1.lock.json"])
+  for (const file of ["package-lock.json", "src/hosts/pi/0.73.1.lock.json", "src/hosts/pi/1.10.0.lock.json"])
     expect(readFileSync(join(ROOT, file), "utf8")).not.toContain('"resolved"');
 });

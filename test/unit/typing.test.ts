@@ -70,3 +70,21 @@ test.concurrent.each([
 test("a host that sleeps is not starved", () => {
   check(starvation({ ranMs: 0, waitedMs: 0 }, { ranMs: 1, waitedMs: 40 }, 5000)).toBeUndefined();
 });
+
+test.concurrent("a timer that is due but has not rung is run by a fence before the next key", async () => {
+  class Drowsy extends PlayedPty {
+    async write(bytes) {
+      const { due } = this;
+      this.due = undefined;
+      // An event loop that wakes reads its input first, and then runs its timers.
+      await super.write(bytes);
+      due?.();
+    }
+  }
+  const defer = (pty) => Object.assign(pty, { due: () => pty.draw({ text: `${pty.text}A` }) });
+  const body = async (app) => {
+    await app.keys("abab");
+    await expect(app.prompt).toHaveLines(["AbAb"]);
+  };
+  check((await play(body, { pty: () => new Drowsy({ a: defer }) })).error).toBeNull();
+});

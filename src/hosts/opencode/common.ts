@@ -1,7 +1,6 @@
 // What both generations share in their set-up.
 import { join } from "node:path";
 import type { HostContext, PackedPlugin, SandboxPaths } from "../../../types/host.js";
-import { tableOf } from "../../plugin/manifest.ts";
 import { authorSettings, mergeSettings, writeSettings } from "../settings.ts";
 import { generation } from "./releases.ts";
 
@@ -30,10 +29,6 @@ export const installFolder = (plugin: PackedPlugin, sandbox: SandboxPaths, versi
 export const configPath = (sandbox: SandboxPaths, name: string) => join(sandbox.config, "opencode", name);
 
 export const basicAuth = (password: string) => ({ authorization: `Basic ${btoa(`opencode:${password}`)}` });
-
-/** The plugins that have a half for the host's server, which is listed apart from the TUI's. */
-export const serverPlugins = ({ plugins }: HostContext) =>
-  plugins.filter(({ manifest }) => "./server" in tableOf(manifest, "exports"));
 
 /** Writes `opencode.json`, and the TUI's own file: `tui.json` on v1 and `cli.json` on v2. */
 export function writeConfig(

@@ -1,5 +1,4 @@
 import type { Host } from "../../../types/host.js";
-import { tableOf } from "../../plugin/manifest.ts";
 import { KEYBOARD_PUSH } from "../defaults.ts";
 import type { HostKind } from "../kind.ts";
 import { installFolder } from "./common.ts";
@@ -8,6 +7,7 @@ import { diagnose } from "./diagnose.ts";
 import { dialog, selectedCommand, sidebar, toast } from "./overlays.ts";
 import { prompt } from "./prompt.ts";
 import { generation, packages, sources } from "./releases.ts";
+import { claims, PINS, survey } from "./survey.ts";
 import { prepareV1 } from "./v1.ts";
 import { prepareV2 } from "./v2.ts";
 
@@ -25,6 +25,7 @@ const host: Host = {
     answer: KEYBOARD_PUSH,
   },
   drawsInFrames: true,
+  exitKeys: "<C-c>",
   pastePlaceholder: /\[Pasted ~\d+ lines?\]/,
   commandPattern: /^\//,
   palette: { open: "<C-p>", selected: selectedCommand },
@@ -55,8 +56,9 @@ const host: Host = {
 
 export const opencode: HostKind = {
   host,
-  pins: { v1: "1.18.34", v2: "2.0.15" },
-  claims: (manifest) => "./tui" in tableOf(manifest, "exports"),
+  pins: PINS,
+  claims,
+  survey,
   form: "binary",
   packages,
   sources,

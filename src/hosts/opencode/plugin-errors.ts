@@ -5,7 +5,7 @@ import { LineReader } from "../../base/line-reader.ts";
 import { linesOf } from "../../terminal/area.ts";
 import { type Note, NotedErrors } from "../noted-errors.ts";
 import { specOf } from "./common.ts";
-import { logPath, parseLogLine } from "./log.ts";
+import { logPath, NO_HOOKS, parseLogLine, withinCause } from "./log.ts";
 import { toast } from "./overlays.ts";
 
 type Behind = NotedErrors["behind"];
@@ -23,6 +23,11 @@ export function fromNote(note: Note & { path?: string }, specs: string[], behind
   const { how, label = "", closing, path = "" } = note;
   if (LOADING.test(label)) return [];
   const error = note.stack ? { name: note.name, message: note.message, stack: note.stack } : behind(note.message);
+  if (how === "refused" || how === "no-hooks") return [];
+  if (how === "escaped") return [{ ...error, where: "in the server", needsFrame: true }];
+  // Much of the host's own work in its server is never awaited.
+  if (how === "uncaught" && label)
+    return [{ ...error, where: `uncaught, ${label}`, needsFrame: hasOnlyHostFrames(error.stack) }];
   if (how === "uncaught") return [{ ...error, where: "uncaught", needsFrame: closing }];
   const where = label.replace(/^\[[\w-]+\] (?=\[)|:.*$/gs, "");
   if (how === "logged") return [{ ...error, where, needsFrame: true }];
@@ -33,9 +38,24 @@ export function fromNote(note: Note & { path?: string }, specs: string[], behind
   return [{ ...error, where, needsFrame: !ofPlugins && (closing || !threw) }];
 }
 
+/** A turn or a request that the server gave up, or a plugin that it has turned off. */
+const GAVE_UP = /message=(process|"Failed to drain Session"|"disabled plugin after)|http\.status=5\d\d/;
+
+function fromStack(
+  { message: where, stack, cause = stack ?? "" }: Record<string, string>,
+  behind: Behind,
+): PluginError[] {
+  const [, name, message = ""] = /^(?:(\w*Error): )?(.*)/.exec(withinCause(cause)) ?? [];
+  const error = cause.includes("\n") ? { name, message, stack: cause } : behind(message);
+  return [{ ...error, where: where?.startsWith("disabled") ? `the host ${where}` : "in the server", needsFrame: true }];
+}
+
 export function fromLogLine(line: string, specs: string[], behind: Behind): PluginError[] {
+  if (GAVE_UP.test(line)) return fromStack(parseLogLine(line), behind);
   if (!/plugin (operation|\w+ hook) failed/.test(line)) return [];
   const { message = "", stage, target = "", error = "" } = parseLogLine(line);
+  // A server half that gave no hooks has failed to load.
+  if (NO_HOOKS.test(error)) return [];
   if (/^plugin \w+ hook failed$/.test(message)) return [{ ...behind(error), where: message }];
   if (stage !== "cleanup" || !specs.includes(target)) return [];
   return [{ ...behind(error), where: "its cleanup failed", plugin: specs.indexOf(target) }];

@@ -2,6 +2,18 @@ import { join } from "node:path";
 import { remove, writeJson } from "../../base/files.ts";
 import { copyProbe, errorNotesFor } from "../noted-errors.ts";
 
+/** The files of each, by the name that they have in its package. */
+const PROBES = {
+  "console-log": {
+    "tui.js": "console-log.js",
+    "server.js": "console-log-server.js",
+    "console-copy.js": "console-copy.js",
+  },
+  "load-state": { "tui.js": "load-state.js" },
+  "server-state": { "server.js": "server-state.js" },
+  api: { "server.js": "api.js" },
+};
+
 export interface Probe {
   name: string;
   /** The package that the host is given. */
@@ -13,14 +25,19 @@ export interface Probe {
   options: { file: string; errors: string; sandbox: string };
 }
 
-export function placeProbe(name: "load-state" | "console-log", root: string): Probe {
+export function placeProbe(name: keyof typeof PROBES, root: string): Probe {
   const folder = join(root, "probes/plugins", name);
-  const sha256 = copyProbe({
-    [join(folder, "tui.js")]: join(import.meta.dir, "probes", `${name}.js`),
-    ...(name === "console-log" && errorNotesFor(folder)),
-  });
-  writeJson(join(folder, "package.json"), { name, type: "module", exports: { "./tui": "./tui.js" } });
+  const own = Object.entries(PROBES[name]).map(([to, from]) => [
+    join(folder, to),
+    join(import.meta.dir, "probes", from),
+  ]);
+  const sha256 = copyProbe({ ...Object.fromEntries(own), ...(name === "console-log" && errorNotesFor(folder)) });
+  writeJson(join(folder, "package.json"), { name, type: "module" });
   const file = join(root, "probes", `${name}.out`);
-  if (name === "load-state") remove(file);
+  // What an earlier start reported is no sign of this one.
+  if (name !== "console-log") remove(file);
   return { name, folder, sha256, file, options: { file, errors: join(root, "probes/errors.out"), sandbox: root } };
 }
+
+export const digestsOf = (probes: (Probe | undefined)[]) =>
+  Object.fromEntries(probes.flatMap((probe) => (probe ? [[probe.name, probe.sha256]] : [])));

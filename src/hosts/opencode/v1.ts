@@ -1,23 +1,15 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { HostContext, HostLaunch, LoadState } from "../../../types/host.js";
+import type { HostContext, HostLaunch } from "../../../types/host.js";
 import { readJson, readLog, writeJson } from "../../base/files.ts";
-import { basicAuth, configPath, ENV, installFolder, serverPlugins, specOf, writeConfig } from "./common.ts";
+import { basicAuth, configPath, ENV, installFolder, specOf, writeConfig } from "./common.ts";
+import type { Listed } from "./halves.ts";
+import { combine, type HalfState, listings, serverState } from "./loading.ts";
 import { errorLines, hostLog } from "./log.ts";
 import { pluginErrors } from "./plugin-errors.ts";
-import { placeProbe } from "./probe.ts";
+import { digestsOf, type Probe, placeProbe } from "./probe.ts";
 import { readiness } from "./readiness.ts";
-
-type Listed = { spec: string; target: string; active: boolean };
-
-/** v1 gives the reason for a failure on its console alone, mostly without the plugin's name. */
-export function loadState(specs: string[], listed: Listed[], consoleLog: string): LoadState {
-  const entries = specs.map((spec) => listed.find((entry) => entry.spec === spec && entry.active));
-  const plugin = entries.indexOf(undefined);
-  if (plugin < 0) return { state: "active", installed: entries.map((entry) => entry?.target ?? "") };
-  const [, reason = ""] = /\[tui\.plugin\] (.*?)(?:,\[object Object\]| \{$|$)/m.exec(consoleLog) ?? [];
-  return { state: "failed", plugin, error: reason.trim() };
-}
+import { serverHalves, type TuiEntry, tuiHalves } from "./v1-load.ts";
 
 function seed({ sandbox }: HostContext): void {
   // With both of these v1 does not install its plugin typings, which would hold up the screen.
@@ -32,33 +24,58 @@ function seed({ sandbox }: HostContext): void {
 
 export function prepareV1(context: HostContext): HostLaunch {
   const { sandbox, plugins, binary, version } = context;
+  const listed = listings(context);
   const consoleLog = placeProbe("console-log", sandbox.root);
-  const state = placeProbe("load-state", sandbox.root);
-  const entry = (plugin: HostContext["plugins"][number]) => [specOf(plugin), plugin.options];
-  const probe = ({ folder, options }: typeof state) => [join(folder, "tui.js"), options];
-  writeConfig(context, { plugin: serverPlugins(context).map(entry) }, "tui", {
-    plugin: [probe(consoleLog), ...plugins.map(entry), probe(state)],
+  const tui = placeProbe("load-state", sandbox.root);
+  const server = serverState(context, listed.server);
+  const api = context.api ? placeProbe("api", sandbox.root) : undefined;
+  const entry = (plugin: Listed) => [specOf(plugin), plugin.options];
+  const probe = (file: string, given: Probe | undefined) => (given ? [[join(given.folder, file), given.options]] : []);
+  const inServer = [
+    ...probe("server.js", server && consoleLog),
+    ...probe("server.js", api),
+    ...listed.server.map(entry),
+    ...probe("server.js", server),
+  ];
+  writeConfig(context, { plugin: inServer }, "tui", {
+    plugin: [...probe("tui.js", consoleLog), ...listed.tui.map(entry), ...probe("tui.js", tui)],
   });
   seed(context);
-  const reported = () => readJson(state.file) as { plugins: Listed[]; url?: string };
   const password = crypto.randomUUID();
+  // After a restart the log still has the earlier start's lines.
+  const earlier = hostLog(sandbox).length;
+  const pending = (halves: Listed[], begun: boolean) =>
+    halves.map((): HalfState => {
+      const locked = (plugin: Listed) => existsSync(join(installFolder(plugin, sandbox, version), "package-lock.json"));
+      return { state: begun && !halves.every(locked) ? "installing" : "waiting" };
+    });
   return {
-    // A port that we chose could be taken before the host binds it, so the host chooses, and the probe tells which.
-    command: context.api ? [binary, "--hostname", "127.0.0.1", "--port", "0"] : [binary],
-    env: { ...ENV, ...(context.api && { OPENCODE_SERVER_PASSWORD: password }) },
+    command: [binary],
+    env: { ...ENV, ...(api && { OPENCODE_SERVER_PASSWORD: password }) },
     profile: "opentui",
-    probes: { [consoleLog.name]: consoleLog.sha256, [state.name]: state.sha256 },
-    load() {
-      if (existsSync(state.file)) return loadState(plugins.map(specOf), reported().plugins, readLog(consoleLog.file));
-      const installed = plugins.every((plugin) =>
-        existsSync(join(installFolder(plugin, sandbox, version), "package-lock.json")),
-      );
-      return { state: installed ? "waiting" : "installing" };
+    probes: digestsOf([consoleLog, tui, server, api]),
+    load(output) {
+      const log = server ? hostLog(sandbox).slice(earlier) : "";
+      const inspected = server?.read();
+      const entries = existsSync(tui.file) ? (readJson(tui.file) as TuiEntry[]) : undefined;
+      const state = combine(plugins.length, listed, {
+        server:
+          server && inspected
+            ? serverHalves(
+                listed.server,
+                { inspected, log, mark: server.options.mark, notes: readLog(server.options.errors) },
+                version,
+              )
+            : pending(listed.server, log.includes("creating instance")),
+        tui: entries ? tuiHalves(listed.tui, entries, readLog(consoleLog.file)) : pending(listed.tui, !!output.trim()),
+      });
+      // Keys are dropped until the TUI has started its plugins, even if they are only ours.
+      return state.state === "active" && !entries ? { state: "waiting" } : state;
     },
     ready: readiness({ connectDialog: !context.modelUrl }),
     errors: () => errorLines(hostLog(sandbox)),
     pluginErrors: pluginErrors(context, consoleLog.options.errors),
     pluginLog: () => readLog(consoleLog.file),
-    connect: async () => (await import("./api-v1.ts")).connect(reported().url ?? "", basicAuth(password)),
+    connect: async () => (await import("./api-v1.ts")).connect(readLog(api?.file ?? ""), basicAuth(password)),
   };
 }

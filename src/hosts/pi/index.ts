@@ -1,28 +1,12 @@
 import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
-import type { Host, PackedPlugin } from "../../../types/host.js";
-import { notPacked } from "../../plugin/diagnose.ts";
-import { tableOf } from "../../plugin/manifest.ts";
+import { join } from "node:path";
+import type { Host } from "../../../types/host.js";
+import { dependsOn, tableOf } from "../../plugin/manifest.ts";
 import type { HostKind } from "../kind.ts";
 import { installFolder, prepare } from "./launch.ts";
 import { footer, prompt, transcript } from "./screen.ts";
 
 const PACKAGES = { old: "@mariozechner/pi-coding-agent", current: "@earendil-works/pi-coding-agent" };
-
-function diagnose(plugin: PackedPlugin, error: string): string | undefined {
-  const declared = tableOf(plugin.manifest, "pi").extensions;
-  const packed = (path: string) =>
-    Object.keys(plugin.files).some((file) => path === "." || file === path || file.startsWith(`${path}/`));
-  if (!Array.isArray(declared)) {
-    return packed("extensions")
-      ? undefined
-      : 'Its package.json has no "pi": { "extensions": [...] }, so pi finds no extension in it.';
-  }
-  const paths = declared.map((path) => posix.normalize(String(path)).replace(/\/$/, ""));
-  const missing = paths.find((path) => !/[*!]/.test(path) && !packed(path));
-  if (missing) return `Its "pi.extensions" names ${notPacked(plugin, missing)}`;
-  return /valid factory function/.test(error) ? "Its default export is not a function." : undefined;
-}
 
 const host: Host = {
   kind: "pi",
@@ -40,16 +24,25 @@ const host: Host = {
     shell: (command) => ({ name: "bash", input: { command } }),
   },
   installFolder: (_, sandbox) => installFolder(sandbox),
-  diagnose,
+  diagnose: (_plugin, error) =>
+    /valid factory function/.test(error) ? "Its default export is not a function." : undefined,
+  exitKeys: "<C-d>",
   reservedEnv: /^PI_(OFFLINE|TELEMETRY|CODING_AGENT_DIR)$/,
   leaves: { title: /^π - / },
 };
 
 export const pi: HostKind = {
   host,
-  pins: { pi: "0.73.1" },
+  pins: { pi: "1.10.0" },
   claims: (manifest) =>
-    "pi" in manifest || (Array.isArray(manifest.keywords) && manifest.keywords.includes("pi-package")),
+    "pi" in manifest ||
+    (Array.isArray(manifest.keywords) && manifest.keywords.includes("pi-package")) ||
+    Object.values(PACKAGES).some((name) => dependsOn(manifest, name)),
+  survey({ manifest, files }) {
+    const hasCode =
+      "extensions" in tableOf(manifest, "pi") || Object.keys(files).some((path) => path.startsWith("extensions/"));
+    return { pins: ["pi"], worksIn: hasCode ? "turns" : "the screen" };
+  },
   form: "node-package",
   packages: () => Object.values(PACKAGES),
   sources: (version) => [{ package: Bun.semver.order(version, "0.74.0") < 0 ? PACKAGES.old : PACKAGES.current }],

@@ -2,26 +2,51 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { HostContext, HostLaunch, LoadState, SandboxPaths } from "../../../types/host.js";
 import { Fault } from "../../base/errors.ts";
+import { readJson } from "../../base/files.ts";
 import { authorSettings, writeSettings } from "../settings.ts";
 import { watched } from "./plugin-errors.ts";
+import { judgeResources, type Loaded } from "./resources.ts";
 import { modelName, prompt } from "./screen.ts";
 
 const LIST_MS = 5000;
 
 export const installFolder = (sandbox: SandboxPaths) => join(sandbox.workspace, ".pi/npm");
 
-/** pi names each loaded extension under a heading, and exits when one throws. It skips a missing one in silence. */
-export function loadState(names: string[], output: string, folder: string): LoadState {
-  const [, path = "", error] = /Failed to load extension "([^"]+)": ([\s\S]*?)(?:\n\s*\n|$)/.exec(output) ?? [];
-  if (error) {
-    const plugin = names.findIndex((name) => path.includes(`/node_modules/${name}/`));
-    return { state: "failed", plugin: plugin < 0 ? names.length - 1 : plugin, error: `${path}: ${error.trim()}` };
+/** pi exits when an extension throws as it is loaded. */
+function refusal(names: string[], output: string): LoadState | undefined {
+  const [, path = "", error] =
+    /Failed to load extension "([^"]+)": ([\s\S]*?)(?:\n\s*\n|\nHint: |$)/.exec(output) ?? [];
+  if (!error) return undefined;
+  const plugin = names.findIndex((name) => path.includes(`/node_modules/${name}/`));
+  return { state: "failed", plugin: plugin < 0 ? names.length - 1 : plugin, error: `${path}: ${error.trim()}` };
+}
+
+function byProbe({ plugins }: HostContext, installed: string[], file: string): LoadState {
+  if (!existsSync(file)) return { state: "waiting", for: "its extensions to start" };
+  const loaded = readJson(file) as Loaded;
+  const active = { state: "active" as const, installed, parts: [] as string[][], warnings: [] as string[] };
+  for (const [index, plugin] of plugins.entries()) {
+    const judged = judgeResources(plugin, installed[index] ?? "", loaded);
+    if ("cause" in judged) return { state: "failed", plugin: index, ...judged };
+    active.parts.push(judged.parts);
+    active.warnings.push(...judged.warnings);
   }
-  if (!/^─{10,}/m.test(output) || (names.length && !/^ pi v\d/m.test(output))) return { state: "waiting" };
-  const listed = /^\[Extensions\] *\n((?: +\S.*\n)+)/m.exec(output)?.[1]?.split(/[\s,]+/) ?? [];
-  const plugin = names.findIndex((name) => !listed.some((label) => label === name || label.startsWith(`${name}:`)));
-  if (plugin < 0) return { state: "active", installed: names.map((name) => join(folder, "node_modules", name)) };
-  return { state: "failed", plugin, error: "it is not named under [Extensions]" };
+  return active;
+}
+
+/** A build that is one executable takes no probe. It names each loaded extension under a heading. */
+function byScreen(names: string[], installed: string[]): (output: string) => LoadState {
+  let missedAt: number | undefined;
+  return (output) => {
+    if (!/^─{10,}/m.test(output)) return { state: "waiting" };
+    const listed = /^ ?\[Extensions\] *\n((?: +\S.*\n)+)/m.exec(output)?.[1]?.split(/[\s,]+/) ?? [];
+    const plugin = names.findIndex((name) => !listed.some((label) => label === name || label.startsWith(`${name}:`)));
+    if (plugin < 0) return { state: "active", installed, parts: names.map(() => ["extensions"]) };
+    // The editor is drawn before the list, and nothing marks the end of start-up when the list is empty.
+    missedAt ??= performance.now();
+    if (performance.now() - missedAt < LIST_MS) return { state: "waiting" };
+    return { state: "failed", plugin, error: "it is not named under [Extensions]" };
+  };
 }
 
 async function install(context: HostContext, env: Record<string, string>): Promise<LoadState | undefined> {
@@ -47,7 +72,8 @@ export async function prepare(context: HostContext): Promise<HostLaunch> {
     "hostConfig",
     /^(packages|extensions|default(Provider|Model)|quietStartup)$/,
   );
-  writeSettings(join(agent, "settings.json"), settings, restart);
+  // pi installs nothing into a project that is not trusted.
+  writeSettings(join(agent, "settings.json"), { defaultProjectTrust: "always", ...settings }, restart);
   const scripted = { baseUrl: modelUrl, api: "openai-completions", apiKey: "unused", models: [{ id: "scripted" }] };
   writeSettings(join(agent, "models.json"), { providers: modelUrl ? { scripted } : {} }, restart);
   const project = join(sandbox.workspace, ".pi/settings.json");
@@ -56,19 +82,15 @@ export async function prepare(context: HostContext): Promise<HostLaunch> {
   const failed = await install(context, env);
   // As the install lists it, with its `file:` spec, an extension is skipped in silence.
   if (names.length) writeSettings(project, { packages: failed ? [] : names.map((name) => `npm:${name}`) }, true);
-  let missedAt: number | undefined;
+  const installed = names.map((name) => join(installFolder(sandbox), "node_modules", name));
+  const { loadedFile, ...start } = watched(context);
+  const loaded = loadedFile ? () => byProbe(context, installed, loadedFile) : byScreen(names, installed);
   return {
-    ...watched(context),
+    ...start,
     env,
     // Under this profile the driver does not answer pi's query for the kitty protocol.
     profile: context.keyboard === "legacy" ? "opentui" : undefined,
-    load(output) {
-      const state = failed ?? loadState(names, output, installFolder(sandbox));
-      if (state.state !== "failed" || !state.error.endsWith("[Extensions]")) return state;
-      // The editor is drawn before the list, and nothing marks the end of start-up when the list is empty.
-      missedAt ??= performance.now();
-      return performance.now() - missedAt > LIST_MS ? state : { state: "waiting" };
-    },
+    load: (output) => failed ?? refusal(names, output) ?? loaded(output),
     ready(screen) {
       const name = prompt(screen) && modelName(screen);
       if (!name) return { state: "waiting", for: "the editor and the footer" };

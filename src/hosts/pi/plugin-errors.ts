@@ -2,10 +2,13 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { HostContext, HostLaunch, PluginError } from "../../../types/host.js";
-import { writeJson } from "../../base/files.ts";
+import { remove, writeJson } from "../../base/files.ts";
 import { copyProbe, errorNotesFor, type Note, NotedErrors } from "../noted-errors.ts";
 
-type Watched = Pick<HostLaunch, "command" | "stopSignal" | "probes" | "pluginErrors">;
+type Watched = Pick<HostLaunch, "command" | "stopSignal" | "probes" | "pluginErrors"> & {
+  /** Where the probe reports what pi has loaded, if it has a probe. */
+  loadedFile?: string;
+};
 
 function pluginAt(path: string, { plugins }: HostContext): number | undefined {
   const index = plugins.findIndex(({ manifest }) => path.includes(`/node_modules/${manifest.name}/`));
@@ -29,15 +32,26 @@ export function watched(context: HostContext): Watched {
   const [script, errors] = [join(folder, "probe.js"), join(sandbox.root, "probes/errors.out")];
   const sha256 = copyProbe({ [script]: join(import.meta.dir, "probes/errors.js"), ...errorNotesFor(folder) });
   writeJson(join(sandbox.root, "probes/package.json"), { type: "module" });
-  const url = `${pathToFileURL(script)}?${new URLSearchParams({ errors, sandbox: sandbox.root })}`;
+  const loaded = join(sandbox.root, "probes/loaded.out");
+  remove(loaded);
+  const url = `${pathToFileURL(script)}?${new URLSearchParams({ errors, loaded, sandbox: sandbox.root })}`;
   const noted = new NotedErrors(errors);
-  const fromNote = ({ name, message, stack, label = "uncaught", path = "" }: Note & { path?: string }) => ({
+  const fromNote = ({
+    how,
+    name,
+    message,
+    stack,
+    label = "uncaught",
+    path = "",
+  }: Note & { path?: string }): PluginError => ({
     ...(stack ? { name, message, stack } : noted.behind(message)),
     where: label.replace(/:$/, ""),
-    plugin: pluginAt(path, context),
+    plugin: pluginAt(path, context) ?? (how === "issue" ? pluginAt(message, context) : undefined),
+    ...(how === "issue" && { needsFrame: true, reported: true }),
   });
   return {
     command: ["/usr/bin/env", "node", "--import", url, binary],
+    loadedFile: loaded,
     stopSignal: "SIGUSR2",
     probes: { errors: sha256 },
     pluginErrors: () => noted.next().map(fromNote),

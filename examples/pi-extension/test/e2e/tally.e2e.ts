@@ -13,7 +13,10 @@ scenario("tool-and-status", { model: true, withoutPlugin: { failsAt: "status-lin
 const early = "printed-before-pi";
 const env = { NODE_OPTIONS: `--import=data:text/javascript,process.stdout.isTTY&&console.log('${early}')` };
 
-scenario("scrollback", { model: true, env, viewport: { cols: 80, rows: 20 } }, async (app) => {
+// From 1.0 pi takes the whole screen, unless it is told to draw inline.
+const hostConfig = { tuiMode: "regular" };
+
+scenario("scrollback", { model: true, env, hostConfig, viewport: { cols: 80, rows: 20 } }, async (app) => {
   const history = () => app.terminal.scrollback.join("\n");
   for (const word of ["first", "second"]) {
     app.model.reply().text(`${word} answer${"\n\nfiller".repeat(8)}\n\n${word} ends`);

@@ -1,8 +1,7 @@
 // Listed first. The host keeps what plugins log, and what they throw, in memory alone; this copies both to files.
-import plainConsole from "node:console";
 import { appendFileSync } from "node:fs";
-import { formatWithOptions } from "node:util";
 import { noteErrors } from "../../error-notes.js";
+import { hostIsCaller, watchConsole, writeLine } from "./console-copy.js";
 
 /** @typedef {{ console: { getCachedLogs(): string }, isDestroyed?: boolean, handleError?(error: unknown): void }} Renderer */
 /** @typedef {{ file: string, errors: string, sandbox: string }} Options */
@@ -10,12 +9,6 @@ import { noteErrors } from "../../error-notes.js";
 /** How the host begins a line about a plugin's throw, whatever was thrown. */
 const CAUGHT = /^(\[[\w-]+\] )?\[(Keymap|KeyHandler|tui\.plugin|tui\.slot)\] /;
 const WATCHING = Symbol.for("tuiproof.console-log");
-
-/** A plugin's own talk is told from the host's by the frame just outside this file. */
-function hostIsCaller() {
-  const frames = new Error().stack?.split("\n").slice(1) ?? [];
-  return !!frames.find((frame) => !frame.includes(import.meta.dirname))?.includes("/$bunfs/");
-}
 
 /** @param {Renderer} renderer @param {Options} options */
 function watch(renderer, { file, errors, sandbox }) {
@@ -53,18 +46,10 @@ function watch(renderer, { file, errors, sandbox }) {
     else if (error && hostIsCaller()) note("logged", error, { label: typeof label === "string" ? label : "logged" });
   };
 
-  // The host takes the plain console back before it disposes of plugins.
-  for (const target of new Set([console, plainConsole])) {
-    for (const level of /** @type {const} */ (["log", "info", "warn", "error", "debug"])) {
-      const original = target[level];
-      target[level] = (...values) => {
-        const text = formatWithOptions({ depth: 3 }, ...values);
-        appendFileSync(file, `${new Date().toISOString()} ${level.toUpperCase()} ${text}\n`);
-        if (level === "error") noteCaught(values);
-        original.apply(target, values);
-      };
-    }
-  }
+  watchConsole((level, values) => {
+    writeLine(file, level, values);
+    if (level === "error") noteCaught(values);
+  });
 }
 
 export default {

@@ -1,4 +1,4 @@
-// Listed last, so it starts after every other plugin. It reports the load state and the server's address, and does nothing else.
+// Listed last, so it starts after every other plugin. It reports the load state, and does nothing else.
 import { renameSync, writeFileSync } from "node:fs";
 
 /** @param {string} file @param {unknown} state */
@@ -9,7 +9,6 @@ function report(file, state) {
 
 export default {
   id: "tuiproof.load-state",
-  /** @param {{ plugins: { list(): unknown[] }, client?: any }} api @param {{ file: string }} options */
-  tui: async (api, { file }) =>
-    report(file, { plugins: api.plugins.list(), url: api.client?.client.getConfig().baseUrl }),
+  /** @param {{ plugins: { list(): unknown[] } }} api @param {{ file: string }} options */
+  tui: async (api, { file }) => report(file, api.plugins.list()),
 };

@@ -1,5 +1,6 @@
-// Imported before pi. pi shows what an extension throws on screen alone, and at shutdown not at all; this notes it in a file.
-import { realpathSync } from "node:fs";
+// Imported before pi. pi shows what it has loaded, and what an extension throws, on screen alone, and at shutdown not at
+// all; this notes both in files.
+import { realpathSync, renameSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { noteErrors } from "../../error-notes.js";
 
@@ -33,6 +34,40 @@ before(pi.InteractiveMode.prototype, "showError", (text) => {
   const [, message] = /^Shortcut handler error: (.*)$/s.exec(text) ?? [];
   if (message !== undefined) note("caught", message, { label: "its shortcut handler" });
 });
+
+/** @param {any} mode */
+function reportLoaded(mode) {
+  const { resourceLoader: loader, extensionRunner: runner } = mode.session;
+  const { extensions, errors, warnings = [] } = loader.getExtensions();
+  // These are what pi lists under [Extension issues].
+  const issues = [
+    ...errors,
+    ...warnings,
+    ...(runner?.getCommandDiagnostics() ?? []),
+    ...(mode.getBuiltInCommandConflictDiagnostics?.(runner) ?? []),
+    ...(runner?.getShortcutDiagnostics() ?? []),
+  ];
+  for (const { path, error, warning, message = error ?? warning } of issues)
+    note("issue", message, { label: "pi lists it under [Extension issues]", path });
+  const [skills, prompts, themes] = [loader.getSkills(), loader.getPrompts(), loader.getThemes()];
+  const loaded = {
+    extensions: extensions.map((/** @type {any} */ { path }) => path),
+    skills: skills.skills.map((/** @type {any} */ { filePath }) => filePath),
+    prompts: prompts.prompts.map((/** @type {any} */ { filePath }) => filePath),
+    themes: themes.themes.flatMap((/** @type {any} */ { sourcePath }) => sourcePath ?? []),
+    diagnostics: [skills, prompts, themes].flatMap(({ diagnostics }) => diagnostics),
+  };
+  const file = options.get("loaded") ?? "";
+  writeFileSync(`${file}.tmp`, JSON.stringify(loaded));
+  renameSync(`${file}.tmp`, file);
+}
+
+// pi comes to this once its extensions have started.
+const { showLoadedResources } = pi.InteractiveMode.prototype;
+pi.InteractiveMode.prototype.showLoadedResources = function (/** @type {unknown[]} */ ...given) {
+  reportLoaded(this);
+  return showLoadedResources.apply(this, given);
+};
 
 // On SIGTERM 0.73 drops its listener at once, and a library then kills it before any extension has been shut down.
 // tuiproof's own polite stop therefore comes as SIGUSR2, and keeps a listener in place.

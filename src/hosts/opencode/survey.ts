@@ -1,0 +1,61 @@
+// Which generations a package is written for, as far as its source tells without being run.
+import { posix } from "node:path";
+import type { Manifest } from "../../../types/host.js";
+import { readText } from "../../base/files.ts";
+import { dependsOn, tableOf } from "../../plugin/manifest.ts";
+import type { PackageSource, Survey } from "../kind.ts";
+import { fileAt, halvesOf } from "./halves.ts";
+
+export const PINS = { v1: "1.18.34", v2: "2.0.15" };
+type Name = keyof typeof PINS;
+
+const TYPINGS = { v1: "@opencode-ai/plugin", v2: "@opencode/plugin" };
+/** A method of the default export, however it is written. */
+const METHODS = { v1: /[{,;\s](tui|server)\s*[(:,}]/, v2: /[{,;\s](setup|effect)\s*[(:,}]/ };
+/** A larger file is a bundle, which has other people's code too. */
+const BUNDLE_BYTES = 100_000;
+
+export const claims = (manifest: Manifest) =>
+  "./tui" in tableOf(manifest, "exports") ||
+  "opencode" in tableOf(manifest, "engines") ||
+  Object.values(TYPINGS).some((name) => dependsOn(manifest, name));
+
+/** Nothing when the file does not tell. One that only passes another's default on is followed. */
+function writtenFor(source: PackageSource, path: string | undefined, depth = 0): Name[] | undefined {
+  const file = source.files[path ?? ""];
+  if (!path || !file || depth > 3) return undefined;
+  let code: string;
+  try {
+    const transpiler = new Bun.Transpiler({ loader: /\.[cm]?ts$/.test(path) ? "ts" : "tsx" });
+    code = transpiler.transformSync(readText(file));
+    const { exports } = transpiler.scan(code);
+    if (exports.length && !exports.includes("default")) return ["v1"];
+  } catch {
+    return undefined; // A run will say what is wrong with it.
+  }
+  const [, passedOn] = /\bdefault\b[^;]*?\} from "(\.[^"]*)"/.exec(code) ?? [];
+  if (passedOn) return writtenFor(source, fileAt(source, posix.join(path, "..", passedOn)), depth + 1);
+  if (code.length > BUNDLE_BYTES) return undefined;
+  const names = (["v1", "v2"] as const).filter((name) => METHODS[name].test(code));
+  return names.length ? names : ["v1"];
+}
+
+/** The source of an entry comes first, since the entry may be a bundle, or not built yet. */
+const sourceOf = (source: PackageSource, entry = "") =>
+  fileAt(source, entry.replace(/^(dist|lib|build|out)\//, "src/").replace(/\.m?js$/, "")) ?? fileAt(source, entry);
+
+export function survey(source: PackageSource): Survey {
+  const { manifest } = source;
+  const typed = (["v1", "v2"] as const).filter((name) => dependsOn(manifest, TYPINGS[name]));
+  const range = tableOf(manifest, "engines").opencode;
+  const pins = (["v1", "v2"] as const).filter((name) => {
+    if (typeof range === "string" && !Bun.semver.satisfies(PINS[name], range)) return false;
+    const halves = Object.values(halvesOf(source, PINS[name])).filter((half) => half !== undefined);
+    const declared = halves.some(({ implicit }) => !implicit) ? halves.filter(({ implicit }) => !implicit) : halves;
+    const fits = (entry: string | undefined) =>
+      (writtenFor(source, sourceOf(source, entry)) ?? (typed.length ? typed : [name])).includes(name);
+    return declared.length > 0 && declared.every(({ entry }) => fits(entry));
+  });
+  const hasTui = Object.values(PINS).some((version) => halvesOf(source, version).tui);
+  return { pins: pins.length ? pins : Object.keys(PINS), worksIn: hasTui || !pins.length ? "the screen" : "turns" };
+}

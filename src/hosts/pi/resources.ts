@@ -1,0 +1,104 @@
+// Whether all that a package declares is among what pi has loaded. pi skips what is missing in silence.
+import { existsSync } from "node:fs";
+import { join, posix, relative } from "node:path";
+import type { PackedPlugin } from "../../../types/host.js";
+import { isInside } from "../../base/files.ts";
+import { notPacked } from "../../plugin/diagnose.ts";
+import { tableOf } from "../../plugin/manifest.ts";
+
+export const RESOURCES = ["extensions", "skills", "prompts", "themes"] as const;
+type Resource = (typeof RESOURCES)[number];
+
+export interface Diagnostic {
+  path?: string;
+  message: string;
+}
+
+/** What the probe reports: the paths that pi has loaded, and what it lists against skills, prompts and themes. */
+export type Loaded = Record<Resource, string[]> & { diagnostics: Diagnostic[] };
+
+export type Judged = { parts: string[]; warnings: string[] } | { error: string; cause: string };
+
+const IS_PATTERN = /[*?]/;
+const IS_SCRIPT = /\.[jt]s$/;
+
+const namesScript = (entry: string) => IS_SCRIPT.test(entry) && !IS_PATTERN.test(entry);
+
+const covers = (entry: string, path: string) =>
+  entry === "." || [entry, `${entry}/**`].some((pattern) => pattern === path || new Bun.Glob(pattern).match(path));
+
+/** With no such list in its package.json, a package has what lies in the folder of that name. */
+function declared({ manifest, files, source }: PackedPlugin, resource: Resource): string[] {
+  const table = tableOf(manifest, "pi");
+  if (!RESOURCES.some((name) => name in table)) {
+    const present =
+      Object.keys(files).some((path) => covers(resource, path)) || (source && existsSync(join(source, resource)));
+    return present ? [resource] : [];
+  }
+  const entries = [table[resource] ?? []].flat().map(String);
+  const plain = (entry: string) => posix.normalize(entry).replace(/\/$/, "");
+  const left = entries.filter((entry) => /^[!-]/.test(entry)).map((entry) => plain(entry.slice(1)));
+  return entries
+    .filter((entry) => !/^[!+-]/.test(entry))
+    .map(plain)
+    .filter((entry) => !left.some((pattern) => covers(pattern, entry) || covers(pattern, posix.basename(entry))));
+}
+
+/** The scripts that pi would take from the source by this entry, and that the tarball lacks. */
+function leftOut({ files, source }: PackedPlugin, entry: string): string[] {
+  if (!source || namesScript(entry)) return [];
+  const hasIndex = ["index.ts", "index.js"].some((name) => existsSync(join(source, entry, name)));
+  if (hasIndex) return [];
+  const patterns = IS_PATTERN.test(entry) ? [entry] : [`${entry}/*.{ts,js}`, `${entry}/*/index.{ts,js}`];
+  return patterns
+    .flatMap((pattern) => [...new Bun.Glob(pattern).scanSync(source)].map((path) => posix.normalize(path)))
+    .filter(
+      (path) => IS_SCRIPT.test(path) && !(path in files) && !/\b(tests?|spec|node_modules)\b|\.d\.ts$/.test(path),
+    );
+}
+
+const isInSource = ({ source }: PackedPlugin, entry: string) =>
+  !!source && [entry, `${entry}/**`].some((pattern) => !new Bun.Glob(pattern).scanSync(source).next().done);
+
+export function judgeResources(plugin: PackedPlugin, installed: string, loaded: Loaded): Judged {
+  const own = (paths: string[]) =>
+    paths.filter((path) => isInside(installed, path)).map((path) => relative(installed, path));
+  const diagnostics = loaded.diagnostics.flatMap(({ path = "", message }) =>
+    own([path]).map((file) => ({ file, message })),
+  );
+  const warnings: string[] = [];
+  for (const resource of RESOURCES) {
+    const active = own(loaded[resource]);
+    const by = `Its "pi.${resource}" names`;
+    for (const entry of declared(plugin, resource)) {
+      const refused = diagnostics.find(
+        ({ file }) => covers(entry, file) && /\.(md|json)$/.test(file) && !active.includes(file),
+      );
+      if (refused && resource !== "extensions")
+        return { error: refused.message, cause: `pi refuses ${refused.file}, one of its ${resource}.` };
+      const [missing] = resource === "extensions" ? leftOut(plugin, entry) : [];
+      if (missing) return { error: "", cause: `One of its extensions is ${notPacked(plugin, missing)}` };
+      if (active.some((path) => covers(entry, path))) continue;
+      const packed = Object.keys(plugin.files).some((path) => covers(entry, path));
+      const names = namesScript(entry);
+      if (!packed && names) return { error: "", cause: `${by} ${notPacked(plugin, entry)}` };
+      if (!packed && isInSource(plugin, entry))
+        return {
+          error: "",
+          cause: `${by} ${entry}, which exists in the source but was not packed. Add it to "files" in package.json.`,
+        };
+      if (names) return { error: "", cause: `${by} ${entry}, which pi did not load.` };
+      // A template often declares all four folders.
+      warnings.push(`${plugin.manifest.name} declares ${resource} in ${entry}, but pi finds none there.`);
+    }
+  }
+  const parts = RESOURCES.filter((resource) => own(loaded[resource]).length);
+  if (!parts.length) {
+    const cause = warnings[0] ?? 'Its package.json has no "pi": { "extensions": [...] }, so pi finds nothing in it.';
+    return { error: "", cause };
+  }
+  return {
+    parts,
+    warnings: [...warnings, ...diagnostics.map(({ file, message }) => `pi says of ${file}: ${message}`)],
+  };
+}

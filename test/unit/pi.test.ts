@@ -1,0 +1,49 @@
+// Whether all that a package of pi's declares has been loaded.
+import { expect, test } from "bun:test";
+import { judgeResources } from "../../src/hosts/pi/resources.ts";
+import { cleanUpAfterAll, temporary, write } from "../support/project.ts";
+
+cleanUpAfterAll();
+
+/** `loaded` has paths in the package, all of which are packed. `unpacked` are in the source alone. */
+function judged(pi, loaded, { unpacked = [], refused } = {}) {
+  const paths = [...Object.values(loaded).flat(), ...(refused ? [refused] : [])];
+  const plugin = {
+    manifest: { name: "a", version: "1.0.0", pi },
+    files: Object.fromEntries(paths.map((path) => [path, ""])),
+    source: write(temporary(), Object.fromEntries([...paths, ...unpacked].map((path) => [path, "x"]))),
+  };
+  const whole = Object.entries(loaded).map(([resource, own]) => [resource, own.map((path) => `/i/a/${path}`)]);
+  const diagnostics = refused ? [{ path: `/i/a/${refused}`, message: "no colours" }] : [];
+  const none = { extensions: ["/i/other/a.ts"], skills: [], prompts: [], themes: [] };
+  return judgeResources(plugin, "/i/a", { ...none, ...Object.fromEntries(whole), diagnostics });
+}
+
+test.each([
+  [{ extensions: ["./a.ts", "./more/"] }, { extensions: ["a.ts", "more/b/index.ts"] }],
+  [{ extensions: ["x/*.ts", "x/old.ts", "!x/old.ts"] }, { extensions: ["x/a.ts"] }],
+  [{ themes: ["./themes"] }, { themes: ["themes/t.json"] }],
+  [undefined, { skills: ["skills/s/SKILL.md"], prompts: ["prompts/p.md"] }],
+])("%j is active with %j", (pi, loaded) => {
+  expect(judged(pi, loaded, { unpacked: ["x/a.test.ts"] })).toEqual({ parts: Object.keys(loaded), warnings: [] });
+});
+
+test.each([
+  [{ extensions: ["x/a.ts", "b.ts"] }, { unpacked: ["b.ts"] }, /b.ts, which exists in the source but was not packed/],
+  [{ extensions: ["x/a.ts", "b.ts"] }, {}, /b.ts, which is not in the tarball or in the source/],
+  [{ extensions: ["x"] }, { unpacked: ["x/b.ts"] }, /x\/b.ts, which exists in the source/],
+  [
+    { extensions: ["x"], skills: ["s"] },
+    { unpacked: ["s/SKILL.md"] },
+    /"pi.skills" names s, which exists in the source/,
+  ],
+  [{ extensions: ["x"], themes: ["t"] }, { refused: "t/t.json" }, /pi refuses t\/t.json/],
+])("%j fails with %j", (pi, more, cause) => {
+  expect(judged(pi, { extensions: ["x/a.ts"] }, more).cause).toMatch(cause);
+});
+
+test("a folder that is declared and was never made is a warning, unless nothing else loads", () => {
+  const pi = { extensions: ["x"], prompts: ["prompts"] };
+  expect(judged(pi, { extensions: ["x/a.ts"] }).warnings).toEqual([expect.stringContaining("declares prompts")]);
+  expect(judged(pi, {}).cause).toContain("finds none there");
+});
