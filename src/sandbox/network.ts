@@ -7,16 +7,19 @@ import { NoNpm, readNpmSettings } from "./npm.ts";
 
 const ROUTE = /^(@[^:]+:registry|registry|replace-registry-host|proxy|https-proxy|noproxy|cafile|ca|strict-ssl)$/;
 const LOGIN_OR_PATIENCE = /^(\/\/|cert$|key$|fetch-)/;
-const VARIABLES = /^((https?|all)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
+const VARIABLES = /^((https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
 const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
 
 /** The author's variables for proxies and CAs, as they are. */
 export function routeVariables(): Record<string, string> {
+  const given = Object.entries(process.env).filter(([name, value]) => VARIABLES.test(name) && value);
+  return Object.fromEntries(given) as Record<string, string>;
+}
+
+/** A host reaches its own server, and the scripted model, with no proxy between. */
+function directToLoopback(): Record<string, string> {
   const direct = [process.env.NO_PROXY ?? process.env.no_proxy, ...LOOPBACK].filter(Boolean).join(",");
-  const given = Object.entries(process.env).flatMap(([name, value]) =>
-    VARIABLES.test(name) && value ? [[name, value]] : [],
-  );
-  return { ...Object.fromEntries(given), NO_PROXY: direct, no_proxy: direct };
+  return { NO_PROXY: direct, no_proxy: direct };
 }
 
 async function npmSettings(projectRoot: string, ...wanted: RegExp[]): Promise<[string, unknown][]> {
@@ -37,7 +40,8 @@ export async function publicNetwork(projectRoot: string): Promise<Record<string,
     `npm_config_${key.startsWith("@") ? key : key.replaceAll("-", "_")}`,
     [value].flat().join(key === "ca" ? "\n\n" : ","),
   ]);
-  const all = [...Object.entries(routeVariables()), ...variables].filter(([, value]) => value);
+  const route = Object.entries({ ...routeVariables(), ...directToLoopback() });
+  const all = [...route, ...variables].filter(([, value]) => value);
   return Object.fromEntries(all.map(([name, value = ""]) => [name, withoutUserInfo(value)]));
 }
 

@@ -67,7 +67,7 @@ export async function awaitReady(startup: Startup): Promise<void> {
       if (load?.state === "active") {
         acceptLoad(startup, load);
         loaded = true;
-      } else awaited = load?.for ?? awaited;
+      } else if (load?.for) awaited = drawn ? load.for : `${awaited}, and for ${load.for}`;
       if (load?.state === "installing") deadline = Math.min(now + startupMs, started + installMs + startupMs);
     }
     // A program may print all that it has, and be gone.

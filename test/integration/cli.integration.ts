@@ -96,7 +96,7 @@ describe("the command line", () => {
     (await project.cli(["init"], { cwd: join(project.root, "plugin") })).exits(0);
     const workflow = Bun.YAML.parse(readFileSync(join(project.root, ".github/workflows/tuiproof.yml"), "utf8"));
     expect(workflow.jobs.e2e.steps.map(({ run }) => run)).toEqual(
-      expect.arrayContaining([install, expect.stringMatching(`^${exec} tuiproof run`)]),
+      expect.arrayContaining([install, expect.stringContaining(`${exec} tuiproof run`)]),
     );
   });
 

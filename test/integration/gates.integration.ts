@@ -127,7 +127,7 @@ test.concurrent.each([
 });
 
 test.concurrent("a mutant whose run ends in error is not killed", async () => {
-  const mutations = [{ name: "fatal", file: "tui.js", find: "api.onText", replace: "process.exit(1); api.onText" }];
+  const mutations = [{ name: "fatal", file: "package.json", find: '"name"', replace: "name" }];
   const result = await run({ config: { plugin: { path: "plugin" }, mutations }, files: shoutSource() }, ["mutate"]);
   expect(result.exits(2).verdicts).toEqual({ fatal: "error" });
 });
