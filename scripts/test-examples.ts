@@ -7,6 +7,7 @@ const EXAMPLES = {
   vimlite: false,
   turns: false,
   widget: true,
+  meter: true,
   guard: true,
   "pi-extension": true,
   "any-program": false,

@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" />
 import type { HostInfo } from "./config.js";
 import type { PartName } from "./host.js";
+import type { Http } from "./http.js";
 import type { HostSession, Model } from "./model.js";
 import type { Exit, Frames, Modes, Notification } from "./screen.js";
 
@@ -104,8 +105,10 @@ export interface App {
   readonly clipboard: Clipboard;
   /** The scripted model. It needs `model: true`. */
   readonly model: Model;
+  /** What the sandbox has asked of the network. It needs `routes`. */
+  readonly http: Http;
   /** The host's own state, through its API. It needs `model: true` or `api: true`. */
-  readonly session: HostSession;
+  readonly session: Required<HostSession>;
   /** The client of the host's SDK. Cast it to the type of the SDK that you test against. */
   readonly client: unknown;
   readonly host: HostInfo;

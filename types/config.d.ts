@@ -1,4 +1,6 @@
 import type { Host } from "./host.js";
+import type { Routes } from "./http.js";
+import type { ModelOptions } from "./model.js";
 import type { Viewport } from "./screen.js";
 
 /** All in milliseconds. */
@@ -41,6 +43,8 @@ export interface SharedOptions {
   alongside?: (string | { spec: string; options?: Record<string, unknown> })[];
   /** Runs when the sandbox is laid out, before the host starts. A function that it returns runs after the host has ended. */
   setup?: (sandbox: { workspace: string; home: string; host: HostInfo; env: Record<string, string> }) => unknown;
+  /** Answers the sandbox's HTTP and HTTPS requests. With it set, any other but the registry's is refused. */
+  routes?: Routes;
   /** How a checkpoint knows that the screen has settled. The default is `fence` where the host has one. */
   settle?: "fence" | "window";
   /** The default is 110 by 34. */
@@ -107,8 +111,8 @@ export interface SessionOptions extends SharedOptions {
   pluginOptions?: Record<string, unknown>;
   /** The errors that the plugin must throw: a part of the text, or a pattern. They fail nothing. */
   expectErrors?: (string | RegExp)[];
-  /** Gives the host a scripted model, `app.model`. Without it, providers are disabled. */
-  model?: boolean;
+  /** Gives the host a scripted model, `app.model`. Without it, providers are disabled. Of several, the first is selected. */
+  model?: boolean | ModelOptions | ModelOptions[];
   /** Starts the host's API for `app.session` and `app.client`. The default follows `model`. */
   api?: boolean;
 }

@@ -1,4 +1,4 @@
-import type { HostSession, Question } from "./model.js";
+import type { HostSession, ModelRequest, OfferedModel, Question, SubagentOptions, WireName } from "./model.js";
 import type { Area, Modes, Screen } from "./screen.js";
 
 /** One scenario's directories. All paths are absolute. */
@@ -38,6 +38,8 @@ export interface HostContext {
   plugins: (PackedPlugin & { options: Record<string, unknown>; halves?: string[] })[];
   /** The scripted model's base URL, when the scenario has one. */
   modelUrl: string | undefined;
+  /** What to offer at that address. The first is to be selected. */
+  models: OfferedModel[];
   /** Whether the scenario wants `app.session` and `app.client`. */
   api: boolean;
   hostConfig: Record<string, unknown>;
@@ -194,9 +196,17 @@ export interface Host {
     /** Text in the `provider` of `ready` that shows it to be the scripted model. The default is `scripted`. */
     provider?: string;
     /** Tells a request of a turn from a side request. By default all belong to a turn. */
-    isTurn?(request: { tools: unknown[] }): boolean;
+    isTurn?(request: ModelRequest): boolean;
+    /** Such a request is a side request if a reply with `side` is queued for it, whatever `isTurn` says. */
+    isCompaction?(request: ModelRequest): boolean;
+    /** The id and the wire of a model that names none. The defaults are `model` and `chat-completions`. */
+    id?: string;
+    wire?: WireName;
+    /** It sets up the context's `models`. Without this a scenario can say only `model: true`. */
+    offersModels?: boolean;
     shell?(command: string, version: string): { name: string; input: unknown };
     question?(questions: Question[]): { name: string; input: unknown };
+    subagent?(task: SubagentOptions & { prompt: string }, version: string): { name: string; input: unknown };
   };
   /** The folder that the host installs a plugin into. Later scenarios start from a copy of it. */
   installFolder?(plugin: PackedPlugin, sandbox: SandboxPaths, version: string): string;

@@ -9,6 +9,7 @@ export type * from "./app.js";
 export type * from "./config.js";
 export type * from "./expect.js";
 export type * from "./host.js";
+export type * from "./http.js";
 export type * from "./model.js";
 export type * from "./scenario.js";
 export type * from "./screen.js";

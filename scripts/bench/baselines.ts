@@ -56,7 +56,9 @@ async function askingModel({ host }: Plan): Promise<ScriptedModel> {
     isTurn,
     question,
     shell: unused,
+    subagent: unused,
     onRequest() {},
+    onUnknown: unused,
     onFailure: unused,
   });
   model.reply().question("Which colour should the button be?", ["Red", "Blue"]);

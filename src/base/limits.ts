@@ -10,6 +10,7 @@ export const LIMITS = {
   unpacked: 2048 * MIB,
   checkout: 4096 * MIB,
   input: 4 * MIB,
+  httpBody: MIB,
 };
 
 export const formatBytes = (bytes: number) =>

@@ -5,6 +5,7 @@ import { invoke } from "./invoke.ts";
 import { watchSignals } from "./signals.ts";
 
 type Options = Record<string, unknown>;
+type Flags = CommonFlags & { host?: string[]; options?: Options; offline?: boolean };
 
 function parseOptions(json: string): Options {
   try {
@@ -26,11 +27,18 @@ export function addSmoke(program: Command): void {
       (spec, specs: string[] = []) => [...specs, spec],
     )
     .option("--options <json>", "what the host passes to the plugin, as a JSON object", parseOptions)
-    .action(async (plugin: string | undefined, flags: CommonFlags & { host?: string[]; options?: Options }) => {
+    .option("--offline", "refuse the plugin's HTTP and HTTPS requests, and name each in a warning")
+    .action(async (plugin: string | undefined, flags: Flags) => {
       const { SmokeSetup, smoke } = await import("../commands/smoke.ts");
       using setup = new SmokeSetup();
       const settings = await setup.settings(
-        { plugin, hostSpecs: flags.host ?? [], configFile: flags.config, options: flags.options },
+        {
+          plugin,
+          hostSpecs: flags.host ?? [],
+          configFile: flags.config,
+          options: flags.options,
+          offline: !!flags.offline,
+        },
         watchSignals().signal,
       );
       await invoke([], flags, { run: smoke, settings });

@@ -24,6 +24,8 @@ export interface SmokeRequest {
   configFile: string | undefined;
   /** What the host passes to the plugin. */
   options: Record<string, unknown> | undefined;
+  /** Refuses every request that has no route, but the registry's. */
+  offline: boolean;
 }
 
 /** What `smoke` runs. A tarball or an npm spec is fetched first: only its manifest says which hosts it is for. */
@@ -31,7 +33,8 @@ export class SmokeSetup implements Disposable {
   #scratch = new Scratch();
   #fetched: PackedPlugin | undefined;
 
-  async settings({ plugin, hostSpecs, configFile, options }: SmokeRequest, signal: AbortSignal): Promise<Settings> {
+  async settings(request: SmokeRequest, signal: AbortSignal): Promise<Settings> {
+    const { plugin, hostSpecs, configFile, options, offline } = request;
     const config = configFile ? await loadSettings(configFile) : undefined;
     const base = config ?? settingsOf({}, process.cwd());
     const path = resolve(plugin ?? ".");
@@ -52,7 +55,13 @@ export class SmokeSetup implements Disposable {
     else if (!config)
       hosts = settingsOf({ hosts: defaultHosts(this.#fetched?.manifest ?? readManifest(path)) }, base.root).hosts;
     const model = hosts.every(({ host }) => host.model?.shell && host.parts?.transcript);
-    const shared: SessionOptions = { viewport: WITH_SIDEBAR, ...base.shared, model, api: false };
+    const shared: SessionOptions = {
+      viewport: WITH_SIDEBAR,
+      ...(offline && { routes: {} }),
+      ...base.shared,
+      model,
+      api: false,
+    };
     const scenarios = [join(import.meta.dir, "smoke.scenario.ts")];
     return { ...base, hosts, shared, plugin: subject && { ...subject, ...(options && { options }) }, scenarios };
   }

@@ -43,7 +43,8 @@ export function resolveOptions(...layers: SessionOptions[]) {
     pluginOptions: last("pluginOptions") && byKey(given("pluginOptions")),
     expectErrors: given("expectErrors").flat(),
     model: last("model") ?? false,
-    api: last("api") ?? last("model") ?? false,
+    api: last("api") ?? Boolean(last("model")),
+    routes: given("routes"),
   };
 }
 

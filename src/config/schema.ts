@@ -1,9 +1,12 @@
 import { z } from "zod";
 import type { Config, LaunchOptions, ScenarioOptions } from "../../types/config.js";
 import type { Host } from "../../types/host.js";
+import type { RouteHandler } from "../../types/http.js";
 import { AnyPattern, checker, Needle, strict } from "../base/checking.ts";
 import { messageOf } from "../base/errors.ts";
 import { NAME, NAME_RULE, PLAIN_NAME, PLAIN_NAME_RULE } from "../base/names.ts";
+import { WIRE_NAMES } from "../model/wires/index.ts";
+import { parseRoute } from "../routes/table.ts";
 import { parseKeys } from "../terminal/key-notation.ts";
 
 const Text = z.string().min(1);
@@ -21,6 +24,35 @@ const Keys = Text.superRefine((notation, context) => {
   }
 });
 
+const Tokens = z.int().positive();
+const Price = z.number().min(0);
+const Model = strict({
+  provider: z.string().regex(/^\w[\w.-]*$/, "must be an id, such as anthropic"),
+  id: z.string().regex(/^\S+$/, "must be an id, with no space"),
+  name: Text,
+  context: Tokens,
+  output: Tokens,
+  cost: strict({ input: Price, output: Price, cacheRead: Price, cacheWrite: Price }).partial(),
+  wire: z.enum(WIRE_NAMES),
+  fromPlugin: z.boolean(),
+})
+  .partial()
+  .refine(({ context, output }) => !context || !output || output < context, "output must be less than context")
+  .refine(
+    ({ fromPlugin, provider, id, ...rest }) => !fromPlugin || (provider && id && !Object.keys(rest).length),
+    "fromPlugin takes a provider and an id alone, since the plugin defines the rest",
+  );
+
+const Routes = z.record(z.string(), z.custom<RouteHandler>()).superRefine((routes, context) => {
+  for (const [address, handler] of Object.entries(routes)) {
+    try {
+      parseRoute(address, handler);
+    } catch (error) {
+      context.addIssue({ code: "custom", message: messageOf(error) });
+    }
+  }
+});
+
 const shared = {
   env: Env,
   tools: z.union([z.array(Text), z.record(Text, Text)]),
@@ -29,6 +61,7 @@ const shared = {
   hostConfig: Table,
   alongside: z.array(z.union([Text, strict({ spec: Text, options: Table.optional() })])),
   setup: z.custom<NonNullable<Config["setup"]>>((value) => typeof value === "function", "must be a function"),
+  routes: Routes,
   settle: z.enum(["fence", "window"]),
   viewport: strict({ cols: Size, rows: Size }),
   keyboard: z.enum(["auto", "legacy"]),
@@ -39,7 +72,7 @@ const shared = {
 const session = {
   ...shared,
   pluginOptions: Table,
-  model: z.boolean(),
+  model: z.union([z.boolean(), Model, z.array(Model).min(1)]),
   api: z.boolean(),
   expectErrors: z.array(Needle),
 };

@@ -15,6 +15,7 @@ export const FILES = {
   recording: "failure.termctrl",
   replay: "replay.cast",
   requests: "requests.json",
+  http: "http.json",
   hostErrors: "host-error.log",
   pluginLog: "plugin.log",
 };

@@ -101,7 +101,10 @@ function verdictOf(problems: Problem[]): Verdict {
     const messages = new Set([...errors, ...failures].map(({ message }) => message));
     return { status: "error", error: { ...errors[0], message: [...messages].join("\n") } };
   }
-  const [cause, ...further] = failures;
+  // What stops a scenario also fails the checkpoint that was waiting.
+  const [cause, ...further] = failures.filter(
+    ({ message }, index) => index === failures.findIndex((first) => first.message === message),
+  );
   if (!cause) return { status: "passed", error: null };
   return { status: "failed", error: cause, ...(further.length > 0 && { furtherErrors: further }) };
 }

@@ -35,7 +35,7 @@ const Checkpoint = z.object({
 });
 
 const Step = z.object({
-  kind: z.enum(["input", "checkpoint", "request"]),
+  kind: z.enum(["input", "checkpoint", "request", "http"]),
   text: z.string(),
   checkpoint: z.int().optional().describe("An index into checkpoints."),
   atMs: AtMs,

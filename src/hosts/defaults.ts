@@ -1,5 +1,6 @@
 // What a host means when it leaves something out.
 import type { Host, Palette } from "../../types/host.js";
+import type { OfferedModel } from "../../types/model.js";
 import { Fault } from "../base/errors.ts";
 import type { InputFence } from "../terminal/input.ts";
 
@@ -42,5 +43,13 @@ export function paletteOf(host: Host): Required<Palette> {
   };
 }
 
-/** Whether the provider that a host's screen names is the scripted model. */
-export const isScripted = (host: Host, provider: string) => provider.includes(host.model?.provider ?? "scripted");
+/** Whether what a host's screen names as its provider is one of the scenario's models. It may be cut short. */
+export function isScripted(host: Host, shown: string, models: OfferedModel[]): boolean {
+  if (models.length && shown.includes(host.model?.provider ?? "scripted")) return true;
+  const [start = ""] = shown.toLowerCase().split(/\s|…|\.{3}/);
+  const names = models.flatMap(({ provider, id, name }) => [provider, id, name].map((text) => text.toLowerCase()));
+  // Only a plugin knows the names that it shows.
+  return (
+    models.some(({ fromPlugin }) => fromPlugin) || names.some((name) => name.startsWith(start.replace(/[()]/g, "")))
+  );
+}

@@ -1,9 +1,10 @@
-import type { Question, Reply } from "../../types/model.js";
+import type { Question, Reply, ReplyOptions, SubagentOptions, Usage } from "../../types/model.js";
 import { Failure, Fault } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import type { Content } from "./wires/wire.ts";
 
 export type Part =
-  | { type: "text" | "reasoning"; text: string }
-  | { type: "tool"; name: string; input: unknown }
+  | Content
   | { type: "hold"; reached: PromiseWithResolvers<void>; released: PromiseWithResolvers<void> }
   | { type: "error"; status: number; message: string }
   | { type: "disconnect" };
@@ -15,6 +16,7 @@ type ToolCall = { name: string; input: unknown };
 export interface HostTools {
   shell(command: string): ToolCall;
   question(questions: Question[]): ToolCall;
+  subagent(task: SubagentOptions & { prompt: string; description: string }): ToolCall;
 }
 
 /** The side of whoever scripts a reply. */
@@ -27,19 +29,26 @@ export interface HoldWatcher {
 export class ScriptedReply implements Reply {
   readonly parts: Part[] = [];
   state: "queued" | "streaming" | "done" | "aborted" = "queued";
+  readonly options: ReplyOptions;
+  tokens: Required<Usage> = { input: 0, output: 0, reasoning: 0, cacheRead: 0, cacheWrite: 0 };
   #unreleased: Hold[] = [];
   #tools: HostTools;
   #watcher: HoldWatcher | undefined;
 
-  constructor(tools: HostTools, watcher?: HoldWatcher) {
+  constructor(tools: HostTools, options: ReplyOptions = {}, watcher?: HoldWatcher) {
+    this.options = options;
     this.#tools = tools;
     this.#watcher = watcher;
   }
 
-  #add(part: Part): this {
+  #assertOpen(): void {
     const last = this.parts.at(-1)?.type;
     if (last === "error" || last === "disconnect") throw new Fault(`Nothing can follow .${last}() in a reply.`);
     if (this.state === "done") throw new Fault("This reply has been sent already.");
+  }
+
+  #add(part: Part): this {
+    this.#assertOpen();
     this.parts.push(part);
     return this;
   }
@@ -53,6 +62,16 @@ export class ScriptedReply implements Reply {
   question(question: string | Question | Question[], options: Question["options"] = []): this {
     const questions = typeof question === "string" ? [{ question, options }] : [question].flat();
     return this.#add({ type: "tool", ...this.#tools.question(questions) });
+  }
+
+  subagent(prompt: string, { agent, description = clip(prompt.replace(/\s+/g, " "), 40) }: SubagentOptions = {}): this {
+    return this.#add({ type: "tool", ...this.#tools.subagent({ prompt, agent, description }) });
+  }
+
+  usage(usage: Usage): this {
+    this.#assertOpen();
+    this.tokens = { ...this.tokens, ...usage };
+    return this;
   }
 
   error(status: number, message = `Scripted error ${status}`): this {
@@ -100,6 +119,9 @@ export class ScriptedReply implements Reply {
       if ("text" in part) return part.text;
       return "name" in part ? part.name : undefined;
     };
-    return `reply()${this.parts.map((part) => `.${part.type}(${JSON.stringify(argument(part)) ?? ""})`).join("")}`;
+    const { when, side } = this.options;
+    const condition = typeof when === "string" ? JSON.stringify(when) : clip(`${when}`.replace(/\s+/g, " "), 120);
+    const options = [when && `when: ${condition}`, side && "side: true"].filter(Boolean).join(", ");
+    return `reply(${options && `{ ${options} }`})${this.parts.map((part) => `.${part.type}(${JSON.stringify(argument(part)) ?? ""})`).join("")}`;
   }
 }

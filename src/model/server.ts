@@ -2,14 +2,16 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { setImmediate } from "node:timers/promises";
-import type { Model, ModelRequest } from "../../types/model.js";
-import { Failure, messageOf } from "../base/errors.ts";
+import type { Model, ModelRequest, ReplyOptions } from "../../types/model.js";
+import { Failure, Fault, messageOf } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
+import { type Connection, play, sendJson } from "./play.ts";
+import { ReplyQueue } from "./queue.ts";
 import { type HoldWatcher, type HostTools, ScriptedReply } from "./reply.ts";
-import { Completion, errorBody, parseRequest } from "./wire.ts";
+import { readRequest, WIRE_NAMES, WIRES, wireAt } from "./wires/index.ts";
 
 const SIDE_ANSWER = "Scripted session";
-const JSON_TYPE = { "content-type": "application/json" };
+const SERVED = `It serves POST to ${WIRE_NAMES.map((name) => `/v1${WIRES[name].path}`).join(", ")}.`;
 
 async function readBody(incoming: IncomingMessage): Promise<string> {
   // Once Bun has destroyed a request that was read to its end, it no longer reports that the client hung up.
@@ -22,126 +24,121 @@ async function readBody(incoming: IncomingMessage): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-export interface ModelOptions extends HostTools {
+/** Hosts retry a 5xx or a dropped connection, but not a 400. */
+function refuse(response: ServerResponse, status: 400 | 404, message: string): void {
+  // Every client finds the message in an error of this form.
+  if (response.headersSent) response.destroy();
+  else sendJson(response, status, WIRES.messages.error(status, message));
+}
+
+export interface ModelSetup extends HostTools {
   isTurn(request: ModelRequest): boolean;
+  isCompaction?(request: ModelRequest): boolean;
+  /** Gets each request of a turn, and each side request that takes a reply. */
   onRequest(request: ModelRequest): void;
+  onUnknown(request: string, warning: string): void;
   /** The scenario cannot pass any more. */
-  onFailure(failure: Failure): void;
+  onFailure(failure: Failure | Fault): void;
 }
 
 export class ScriptedModel implements Model, Disposable {
   readonly requests: ModelRequest[] = [];
   readonly sideRequests: ModelRequest[] = [];
+  readonly unknownRequests: string[] = [];
   url = "";
   /** Answers a request that has no reply queued, which is otherwise a failure. */
   stockAnswer: string | undefined;
-  #queue: ScriptedReply[] = [];
+  #queue = new ReplyQueue();
   #sockets = new Set<Socket>();
-  #server = createServer((request, response) => void this.#answer(request, response).catch(() => response.destroy()));
-  #options: ModelOptions;
+  #server = createServer((request, response) => void this.#serve(request, response));
+  #setup: ModelSetup;
 
-  private constructor(options: ModelOptions) {
-    this.#options = options;
+  private constructor(setup: ModelSetup) {
+    this.#setup = setup;
   }
 
-  static async start(options: ModelOptions): Promise<ScriptedModel> {
-    const model = new ScriptedModel(options);
+  static async start(setup: ModelSetup): Promise<ScriptedModel> {
+    const model = new ScriptedModel(setup);
     await once(model.#server.listen(0, "127.0.0.1"), "listening");
     model.url = `http://127.0.0.1:${(model.#server.address() as AddressInfo).port}/v1`;
     return model;
   }
 
-  reply(watcher?: HoldWatcher): ScriptedReply {
-    const reply = new ScriptedReply(this.#options, watcher);
-    this.#queue.push(reply);
+  reply(options: ReplyOptions = {}, watcher?: HoldWatcher): ScriptedReply {
+    const reply = new ScriptedReply(this.#setup, options, watcher);
+    this.#queue.add(reply);
     return reply;
   }
 
-  forgetReplies(): void {
-    this.#queue = [];
-  }
+  forgetReplies = () => this.#queue.clear();
 
   /** The failure for replies that nothing has asked for. */
   unused(): Failure | undefined {
-    if (!this.#queue.length) return undefined;
-    return new Failure(
-      "model",
-      `The host never asked for ${this.#queue.map((reply) => reply.describe()).join(" or ")}.`,
-    );
+    const left = this.#queue.describe();
+    return left.length ? new Failure("model", `The host never asked for ${left.join(" or ")}.`) : undefined;
   }
 
-  async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+  async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { socket } = incoming;
+    this.#sockets.add(socket.once("close", () => this.#sockets.delete(socket)));
     // Bun's fetch sends a request again, in silence, when a connection that it reused breaks. So none is reused.
-    response.setHeader("connection", "close").once("finish", () => setImmediate().then(() => incoming.socket.end()));
-    const refuse = (status: number, message: string) =>
-      void response.writeHead(status, JSON_TYPE).end(errorBody(message));
-    if (incoming.method !== "POST" || !incoming.url?.endsWith("/chat/completions")) {
-      return refuse(404, "The scripted model serves POST /v1/chat/completions.");
+    response.setHeader("connection", "close").once("finish", () => setImmediate().then(() => socket.end()));
+    // A host that hangs up before it has asked is owed nothing.
+    const body = await readBody(incoming).catch(() => undefined);
+    if (body === undefined) return;
+    try {
+      await this.#answer(incoming, body, { socket, response });
+    } catch (error) {
+      const known = error instanceof Failure || error instanceof Fault;
+      const failure = known ? error : new Fault(`The scripted model could not answer: ${messageOf(error)}`);
+      this.#setup.onFailure(failure);
+      refuse(response, 400, clip(failure.message.split(". ")[0] ?? "", 200));
     }
-    const body = await readBody(incoming);
+  }
+
+  async #answer({ method, url = "", headers }: IncomingMessage, body: string, connection: Connection): Promise<void> {
+    const [path = ""] = url.split("?");
+    const wire = method === "POST" ? wireAt(path) : undefined;
+    if (!wire) {
+      const asked = clip(`${method} ${path}`, 200);
+      const warning = `The scripted model answered ${asked} with 404. ${SERVED}`;
+      this.unknownRequests.push(asked);
+      this.#setup.onUnknown(asked, warning);
+      return refuse(connection.response, 404, warning);
+    }
     let request: ModelRequest;
     try {
-      request = parseRequest(body);
+      request = readRequest(wire, body, new Headers(headers as Record<string, string>).toJSON());
     } catch (error) {
-      this.#options.onFailure(
-        new Failure("model", `The model got a request that it cannot read: ${messageOf(error)}.`),
-      );
-      return refuse(400, messageOf(error));
+      throw new Failure("model", `The model got a request that it cannot read: ${messageOf(error)}.`);
     }
-    if (!this.#options.isTurn(request)) {
-      this.sideRequests.push(request);
-      return this.#play(new ScriptedReply(this.#options).text(SIDE_ANSWER), request, incoming.socket, response);
-    }
-    this.requests.push(request);
-    this.#options.onRequest(request);
-    if (!this.#queue.length && this.stockAnswer) this.reply().text(this.stockAnswer);
-    const reply = this.#queue.shift();
-    if (reply) return this.#play(reply, request, incoming.socket, response);
-    const last = clip(JSON.stringify(request.messages.at(-1)) ?? "none", 600);
-    const message = `The model got request ${this.requests.length} with no reply queued. Its last message: ${last}`;
-    this.#options.onFailure(new Failure("model", message));
-    // Hosts retry a 5xx, but not this.
-    refuse(400, "No reply is queued.");
+    const reply = this.#replyAside(request) ?? this.#replyInTurn(request);
+    await play(reply, request, `scripted-${this.requests.length + this.sideRequests.length}`, connection);
   }
 
-  async #play(reply: ScriptedReply, request: ModelRequest, socket: Socket, response: ServerResponse): Promise<void> {
-    const completion = new Completion(this.requests.length + this.sideRequests.length);
-    const streams = request.body.stream === true;
-    const hungUp = Promise.withResolvers<void>();
-    reply.state = "streaming";
-    this.#sockets.add(socket);
-    socket.once("close", () => {
-      if (reply.state === "streaming") reply.state = "aborted";
-      this.#sockets.delete(socket);
-      hungUp.resolve();
-    });
-    const send = (event: string) => {
-      if (!streams) return;
-      if (!response.headersSent) {
-        response.writeHead(200, { "content-type": "text/event-stream" }).write(completion.opening());
-      }
-      return Promise.race([new Promise((sent) => response.write(event, sent)), hungUp.promise]);
-    };
-    for (const part of reply.parts) {
-      if (part.type === "hold") {
-        part.reached.resolve();
-        await Promise.race([part.released.promise, hungUp.promise]);
-      } else if (part.type === "error") {
-        reply.state = "done";
-        return void response.writeHead(part.status, JSON_TYPE).end(errorBody(part.message));
-      } else if (part.type === "disconnect") {
-        reply.state = "done";
-        // A client that has seen no byte sends its request again in silence. Bun writes at the end of this tick.
-        if (!response.headersSent) await send(": the connection drops here\n\n");
-        await setImmediate();
-        return void socket.destroy();
-      } else await send(completion.add(part));
-      if (reply.aborted) return;
-    }
-    reply.state = "done";
-    await send(completion.closing());
-    if (streams) response.end();
-    else response.writeHead(200, JSON_TYPE).end(completion.whole());
+  /** Nothing for a request of a turn. */
+  #replyAside(request: ModelRequest): ScriptedReply | undefined {
+    const isTurn = this.#setup.isTurn(request);
+    if (isTurn && !this.#setup.isCompaction?.(request)) return undefined;
+    const reply = this.#queue.take(request, true);
+    if (isTurn && !reply) return undefined;
+    this.sideRequests.push(request);
+    if (reply) this.#setup.onRequest(request);
+    return reply ?? new ScriptedReply(this.#setup).text(SIDE_ANSWER);
+  }
+
+  #replyInTurn(request: ModelRequest): ScriptedReply {
+    this.requests.push(request);
+    this.#setup.onRequest(request);
+    const reply = this.#queue.take(request, false);
+    if (reply) return reply;
+    if (this.stockAnswer) return new ScriptedReply(this.#setup).text(this.stockAnswer);
+    const last = clip(JSON.stringify(request.messages.at(-1)) ?? "none", 600);
+    const others = this.#queue.describe().map((other) => `\nNot for this request: ${other}`);
+    throw new Failure(
+      "model",
+      `The model got request ${this.requests.length} with no reply queued. Its last message: ${last}${others.join("")}`,
+    );
   }
 
   [Symbol.dispose](): void {

@@ -1,6 +1,9 @@
 import { copyFileSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isExportable } from "../evidence/files.ts";
+import type { Http, HttpRequest } from "../../types/http.js";
+import { maskFields, maskHeaders, maskUrl } from "../base/credentials.ts";
+import { readJson, writeJson } from "../base/files.ts";
+import { FILES, isExportable } from "../evidence/files.ts";
 import { isPlain, type StoredRun } from "../evidence/read.ts";
 
 const TOP = ["summary.json", "run.log", "report.html", "junit.xml"];
@@ -24,6 +27,17 @@ function allowed({ folder, summary, runs }: StoredRun): string[][] {
   return [...TOP.map((file) => [file]), ...hosts, ...children];
 }
 
+function copyMasked(from: string, to: string): void {
+  const { requests, refused } = readJson(from) as Http;
+  const masked = ({ url, headers, body, ...rest }: HttpRequest) => ({
+    ...rest,
+    url: maskUrl(url),
+    headers: maskHeaders(headers),
+    body: maskFields(body),
+  });
+  writeJson(to, { requests: requests.map(masked), refused: refused.map(masked) });
+}
+
 /** Copies by an allow-list, and follows no link. Gives the number of files. */
 export function exportRun(run: StoredRun, out: string): number {
   const files = allowed(run).filter(
@@ -31,7 +45,8 @@ export function exportRun(run: StoredRun, out: string): number {
   );
   for (const steps of files) {
     mkdirSync(dirname(join(out, ...steps)), { recursive: true });
-    copyFileSync(join(run.folder, ...steps), join(out, ...steps));
+    const copy = steps.at(-1) === FILES.http ? copyMasked : copyFileSync;
+    copy(join(run.folder, ...steps), join(out, ...steps));
   }
   return files.length;
 }

@@ -8,7 +8,7 @@ import { describeExit } from "../process/owned.ts";
 import { diffOf, expectationToPaste } from "./diff.ts";
 import type { Line } from "./output.ts";
 
-const INPUTS_SHOWN = 5;
+const STEPS_SHOWN = 5;
 const LOG_LINES_SHOWN = 8;
 const DIFF_LINES_SHOWN = 80;
 const DIFF_TONES = { "-": "green", "+": "red", " ": "plain" } as const;
@@ -51,7 +51,8 @@ export function explain(
   const source = record.error?.source ?? (record.error?.kind === "plugin-error" ? undefined : record.source);
   const failed = record.checkpoints.find(({ status }) => status === "failed");
   const diff = failed ? diffOf(failed).slice(0, DIFF_LINES_SHOWN) : [];
-  const inputs = record.steps.filter(({ kind }) => kind === "input").slice(-INPUTS_SHOWN);
+  const latest = (wanted: string) => record.steps.filter(({ kind }) => kind === wanted).slice(-STEPS_SHOWN);
+  const [inputs, http] = [latest("input"), latest("http")];
   // An error's further lines, such as its stack, have no level of their own.
   const pluginErrors = file(FILES.pluginLog)
     .split(/^(?=\d{4}-\d\d-\d\dT)/m)
@@ -68,6 +69,7 @@ export function explain(
     ),
     ...(record.furtherErrors ?? []).map((further): Line => ({ text: `Also: ${withPlace(further)}`, tone: "red" })),
     ...section("Last inputs: ", inputs.map(({ text }) => text).join("  ")),
+    ...section("Last HTTP:", block(http.map(({ text }) => text).join("\n"))),
     ...section("Host: ", hostStateOf(record)),
     ...section(
       "Screen:",

@@ -127,7 +127,7 @@ export class HostRun {
         snapshots: join(directory.work, entry.name, ".snapshots"),
       },
       shared,
-      configFile: shared.setup || !entry.pin ? file : undefined,
+      configFile: shared.setup || shared.routes || !entry.pin ? file : undefined,
       updateSnapshots,
     };
   }

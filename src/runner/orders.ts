@@ -28,7 +28,7 @@ export interface ScenarioOrder {
   folders: Folders;
   updateSnapshots: boolean;
   shared: SharedOptions;
-  /** Set when the config holds code, which JSON cannot carry: a hook, or a host of its own. */
+  /** Set when the config holds code, which JSON cannot carry: a hook, a route, or a host of its own. */
   configFile: string | undefined;
 }
 

@@ -5,6 +5,7 @@ import { BUN } from "../process/bun.ts";
 import { type RunOptions, run } from "../process/run.ts";
 import { SCRATCH_VARIABLE, Scratch } from "../process/scratch.ts";
 import { authorEnv } from "../sandbox/environment.ts";
+import { directToLoopback } from "../sandbox/network.ts";
 import type { Order } from "./orders.ts";
 
 export interface WorkerEnd {
@@ -33,7 +34,7 @@ export class WorkerProcess implements Disposable {
     const end: WorkerEnd["end"] = await run({
       ...options,
       command: [...BUN, join(import.meta.dir, "worker/main.ts"), orderFile, this.resultFile],
-      env: { ...TEST_DEFAULTS, ...authorEnv(), ...ours },
+      env: { ...TEST_DEFAULTS, ...authorEnv(), ...directToLoopback(), ...ours },
       ended(text) {
         output = text.trim();
       },

@@ -8,7 +8,7 @@ import { NoNpm, readNpmSettings } from "./npm.ts";
 const ROUTE = /^(@[^:]+:registry|registry|replace-registry-host|proxy|https-proxy|noproxy|cafile|ca|strict-ssl)$/;
 const LOGIN_OR_PATIENCE = /^(\/\/|cert$|key$|fetch-)/;
 const VARIABLES = /^((https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
-const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
+export const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
 
 /** The author's variables for proxies and CAs, as they are. */
 export function routeVariables(): Record<string, string> {
@@ -16,8 +16,8 @@ export function routeVariables(): Record<string, string> {
   return Object.fromEntries(given) as Record<string, string>;
 }
 
-/** A host reaches its own server, and the scripted model, with no proxy between. */
-function directToLoopback(): Record<string, string> {
+/** A host's own server, and the scripted model, are reached with no proxy between. */
+export function directToLoopback(): Record<string, string> {
   const direct = [process.env.NO_PROXY ?? process.env.no_proxy, ...LOOPBACK].filter(Boolean).join(",");
   return { NO_PROXY: direct, no_proxy: direct };
 }

@@ -1,6 +1,7 @@
 import { constants } from "node:os";
 import type { App } from "../../types/app.js";
-import type { HostSession, Model } from "../../types/model.js";
+import type { Http } from "../../types/http.js";
+import type { HostSession, Model, ReplyOptions } from "../../types/model.js";
 import type { Exit } from "../../types/screen.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { didYouMean } from "../base/names.ts";
@@ -9,7 +10,7 @@ import { within } from "../base/time.ts";
 import { titleOf } from "../hosts/defaults.ts";
 import type { HoldWatcher } from "../model/reply.ts";
 import { wholeScreen } from "../terminal/area.ts";
-import { APP, APP_STEPS, CLIPBOARD, HOST_SESSION, MODEL, REPLY } from "./arguments.ts";
+import { APP, APP_STEPS, CLIPBOARD, HOST_SESSION, HTTP, MODEL, REPLY } from "./arguments.ts";
 import type { Context } from "./context.ts";
 import { guard } from "./guard.ts";
 import { use } from "./live.ts";
@@ -139,9 +140,16 @@ class HostApp implements App {
         steps.track("reply.held", () => within(session.patienceMs, wait, late, session.stop.signal)),
       onRelease: () => inputs.note("release()"),
     };
-    const { url, requests, sideRequests } = model;
-    const reply = () => guard(model.reply(watcher), { label: "reply", calls: REPLY });
-    return guard({ url, requests, sideRequests, reply }, { label: "app.model", calls: MODEL });
+    const { url, requests, sideRequests, unknownRequests } = model;
+    const reply = (options?: ReplyOptions) => guard(model.reply(options, watcher), { label: "reply", calls: REPLY });
+    return guard({ url, requests, sideRequests, unknownRequests, reply }, { label: "app.model", calls: MODEL });
+  }
+
+  get http(): Http {
+    const { http } = this.#context.session;
+    if (!http) throw new Fault("app.http needs routes in the config or the scenario's options. routes: {} will do.");
+    const { requests, refused, route } = http;
+    return guard({ requests, refused, route }, { label: "app.http", calls: HTTP });
   }
 
   get #api() {
@@ -156,7 +164,7 @@ class HostApp implements App {
     return this.#api.client;
   }
 
-  get session(): HostSession {
+  get session(): Required<HostSession> {
     const { session } = this.#api;
     const { timeouts, stop } = this.#session;
     const late = () => new Failure("host", `The host's API did not answer within ${timeouts.stepMs} ms.`);
@@ -168,6 +176,7 @@ class HostApp implements App {
       status: bounded(session.status),
       messages: bounded(session.messages),
       toolCalls: bounded(session.toolCalls),
+      children: bounded(session.children ?? (() => this.#session.lacks("subagents"))),
     };
     return guard(reads, { label: "app.session", calls: HOST_SESSION });
   }

@@ -13,6 +13,7 @@ const Some = z.string().min(1);
 const Whole = z.int();
 const Size = z.int().min(2).max(1000);
 const CONTROL = /[^\P{Cc}\n]/u;
+const isFunction = (value: unknown) => typeof value === "function";
 const isLocator = (value: unknown) => Object(value)[Symbol.toStringTag] === "Locator";
 const Locator = ofType("a locator", isLocator);
 
@@ -97,7 +98,7 @@ const Name = z.string().regex(PLAIN_NAME, PLAIN_NAME_RULE).optional();
 export const EXPECT: Signatures = {
   expect: { locator: z.unknown(), name: Name },
   poll: {
-    read: z.custom((read) => typeof read === "function", "it must be a function that gives the value"),
+    read: z.custom(isFunction, "it must be a function that gives the value"),
     name: Name,
     options: Checkpoint,
   },
@@ -155,9 +156,13 @@ export const LOCATOR: Signatures = {
 
 export const CLIPBOARD: Signatures = { seed: { text: Text } };
 
-export const MODEL: Signatures = { reply: {} };
+const When = z.union([Some, AnyPattern, ofType("a function", isFunction)], "it must be text, a pattern or a function");
 
-export const HOST_SESSION: Signatures = { status: {}, messages: {}, toolCalls: {} };
+export const MODEL: Signatures = { reply: { options: fields({ when: When, side: z.boolean() }).optional() } };
+
+export const HTTP: Signatures = { route: { address: Some, handler: ofType("a function", isFunction) } };
+
+export const HOST_SESSION: Signatures = { status: {}, messages: {}, toolCalls: {}, children: {} };
 
 const Choices = z.array(z.union([Text, strict({ label: Text, description: Text.optional() })]));
 const Question = strict({
@@ -167,12 +172,16 @@ const Question = strict({
   multiple: z.boolean().optional(),
 });
 
+const Tokens = Whole.min(0);
+
 export const REPLY: Signatures = {
   text: { text: Text },
   reasoning: { text: Text },
   tool: { name: Some, input: z.unknown() },
   shell: { command: Text },
   question: { question: z.union([Text, Question, z.array(Question).min(1)]), options: Choices.optional() },
+  subagent: { prompt: Some, options: fields({ agent: Some, description: Some }).optional() },
+  usage: { usage: someOf({ input: Tokens, output: Tokens, reasoning: Tokens, cacheRead: Tokens, cacheWrite: Tokens }) },
   hold: {},
   disconnect: {},
   error: { status: Whole, message: Text.optional() },

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { HostLaunch } from "../../types/host.js";
+import type { Http } from "../../types/http.js";
 import type { Model, ModelRequest } from "../../types/model.js";
 import type { Screen } from "../../types/screen.js";
 import { writeAtomic, writeJson } from "../base/files.ts";
@@ -59,7 +60,7 @@ export class Evidence {
     this.#attempt(() => writeFailure(this.#folders.evidence, record, this.#screen, this.#recordings.at(-1)?.path));
   }
 
-  saveTimeline(model: Pick<Model, "requests" | "sideRequests"> | undefined): void {
+  saveTimeline(model: Model | undefined): void {
     const bodies = (requests: readonly ModelRequest[]) => requests.map(({ body }) => body);
     this.#attempt(() => {
       const recordings = this.#recordings.filter(({ path }) => existsSync(path));
@@ -68,8 +69,14 @@ export class Evidence {
       writeJson(this.#pathOf(FILES.requests), {
         requests: bodies(model.requests),
         sideRequests: bodies(model.sideRequests),
+        unknownRequests: model.unknownRequests,
       });
     });
+  }
+
+  saveHttp(http: Http | undefined): void {
+    if (http)
+      this.#attempt(() => writeJson(this.#pathOf(FILES.http), { requests: http.requests, refused: http.refused }));
   }
 
   saveLogs(launch: HostLaunch | undefined, serverErrors: string[]): void {

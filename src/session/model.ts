@@ -1,23 +1,45 @@
+import type { ModelRequest, OfferedModel } from "../../types/model.js";
+import { Fault } from "../base/errors.ts";
 import type { Stop } from "../base/stop.ts";
-import { lacks } from "../hosts/defaults.ts";
+import { lacks, titleOf } from "../hosts/defaults.ts";
+import { offeredModels } from "../model/offers.ts";
 import type { ScriptedModel } from "../model/server.ts";
 import type { Plan } from "../prepare/plan.ts";
 
-interface Listeners {
-  /** Gets what the request asks, in a few words. */
+export interface Listeners {
+  /** Gets what a request asks, in a few words. */
   onRequest(text: string): void;
+  warn(message: string): void;
   stop: Stop;
 }
 
+/** What the host is to offer. With no plugin there is nothing that would define a plugin's provider. */
+export function modelsOf({ host, options, plugin }: Plan): OfferedModel[] {
+  if (!options.model) return [];
+  const { id = "model", wire = "chat-completions", offersModels } = host.model ?? {};
+  if (options.model !== true && !offersModels)
+    throw new Fault(`${titleOf(host)} cannot be told of models. Give model: true, and set them in its own config.`);
+  const hasPlugins = plugin || options.alongside.length;
+  return offeredModels(options.model, { id, wire }).filter(({ fromPlugin }) => hasPlugins || !fromPlugin);
+}
+
+const gistOf = ({ lastUserText, toolResults }: ModelRequest) =>
+  toolResults.length ? "the result of a tool" : lastUserText;
+
 /** The scripted model, speaking of this host's tools. */
-export async function startModel({ host, info }: Plan, { onRequest, stop }: Listeners): Promise<ScriptedModel> {
+export async function startModel({ host, info }: Plan, { onRequest, warn, stop }: Listeners): Promise<ScriptedModel> {
   const { ScriptedModel } = await import("../model/server.ts");
   return await ScriptedModel.start({
     isTurn: host.model?.isTurn ?? (() => true),
+    isCompaction: host.model?.isCompaction,
     shell: (command) => host.model?.shell?.(command, info.version) ?? lacks(host, "shell tool"),
     question: (questions) => host.model?.question?.(questions) ?? lacks(host, "question tool"),
-    onRequest: ({ lastUserText, messages }) =>
-      onRequest(messages.at(-1)?.role === "tool" ? "the result of a tool" : lastUserText),
+    subagent: (task) => host.model?.subagent?.(task, info.version) ?? lacks(host, "tool for subagents"),
+    onRequest: (request) => onRequest(gistOf(request)),
+    onUnknown(request, warning) {
+      onRequest(`${request}: 404`);
+      warn(warning);
+    },
     onFailure: stop.abort,
   });
 }

@@ -10,6 +10,7 @@ import { run } from "../process/run.ts";
 import { Scratch } from "../process/scratch.ts";
 import { Server } from "../process/serve.ts";
 import { Sandbox, toolsByName } from "../sandbox/sandbox.ts";
+import { modelsOf } from "./model.ts";
 import { SharedInstall } from "./shared-install.ts";
 
 /** A sandbox made ready for its host: files, plugins, the host's config, and any server that the host needs. */
@@ -17,6 +18,7 @@ export class SandboxedHost implements AsyncDisposable {
   readonly sandbox: Sandbox;
   readonly sharedInstall: SharedInstall;
   plugins: HostContext["plugins"] = [];
+  models: HostContext["models"] = [];
   install: "cold" | "copied" | null = null;
   #plan: Plan;
   #signal: AbortSignal;
@@ -42,6 +44,7 @@ export class SandboxedHost implements AsyncDisposable {
   }
 
   async fill(): Promise<void> {
+    this.models = modelsOf(this.#plan);
     const { host, info, options, plugin, projectRoot, node } = this.#plan;
     const { installMs } = options.timeouts;
     const tools = { ...toolsByName(host.tools), ...options.tools };
@@ -95,7 +98,8 @@ export class SandboxedHost implements AsyncDisposable {
       binary,
       sandbox: paths,
       plugins: this.plugins,
-      modelUrl,
+      modelUrl: this.models.length ? modelUrl : undefined,
+      models: this.models,
       api: options.api,
       hostConfig: options.hostConfig,
       keyboard: options.keyboard,

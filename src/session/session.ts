@@ -11,6 +11,8 @@ import { problemOf } from "../evidence/status.ts";
 import { fenceOf, lacks, titleOf } from "../hosts/defaults.ts";
 import type { ScriptedModel } from "../model/server.ts";
 import { foldersUnder, type Plan } from "../prepare/plan.ts";
+import type { Router } from "../routes/router.ts";
+import { routeThrough } from "../sandbox/proxied.ts";
 import type { Input } from "../terminal/input.ts";
 import type { Ending } from "../terminal/pty.ts";
 import type { Terminal } from "../terminal/terminal.ts";
@@ -36,6 +38,7 @@ export class Session {
   #sandboxed: SandboxedHost;
   #errors: PluginErrors;
   #model: ScriptedModel | undefined;
+  #http: Router | undefined;
   #start: Start | undefined;
   #ending: Promise<void> | undefined;
 
@@ -96,14 +99,34 @@ export class Session {
 
   async #boot(): Promise<void> {
     const { host, options } = this.plan;
+    const { stop } = this;
+    const { warn } = this.log;
     if (options.settle === "fence" && !fenceOf(host))
       throw new Fault(`${titleOf(host)} has no fence. Settle by window.`);
-    if (options.model) {
-      this.#model = await startModel(this.plan, { onRequest: (text) => this.note("request", text), stop: this.stop });
-    }
+    if (options.model)
+      this.#model = await startModel(this.plan, { onRequest: (text) => this.note("request", text), warn, stop });
+    if (options.routes.length) await this.#startRoutes();
     await this.#sandboxed.fill();
     await this.#startHost();
     this.#sandboxed.sharedInstall.keep();
+  }
+
+  async #startRoutes(): Promise<void> {
+    const { plan, log, stop, sandbox } = this;
+    const { Router } = await import("../routes/router.ts");
+    this.#http = new Router({
+      routes: plan.options.routes,
+      network: { ...plan.network, ...plan.options.env },
+      modelUrl: this.#model?.url,
+      note: (text) => this.note("http", text),
+      warn: log.warn,
+      onFailure(failure) {
+        // A plugin may call a route as the host ends, when nothing heeds the stop any more.
+        log.report(failure);
+        stop.abort(failure);
+      },
+    });
+    routeThrough(sandbox.env, sandbox.paths.root, await this.#http.listen(), plan.options.env);
   }
 
   async #startHost(): Promise<void> {
@@ -135,6 +158,10 @@ export class Session {
 
   get model(): ScriptedModel | undefined {
     return this.#model;
+  }
+
+  get http(): Router | undefined {
+    return this.#http;
   }
 
   get sandbox() {
@@ -203,8 +230,11 @@ export class Session {
     evidence.saveFailure();
     evidence.saveTimeline(this.#model);
 
+    this.#http?.stopWatchingCallers();
     const { strays, impolite, errors } = await this.#endHost(hurry);
+    this.#http?.[Symbol.dispose]();
     this.#model?.[Symbol.dispose]();
+    evidence.saveHttp(this.#http);
     log.add({ type: "strays", strays });
     this.#start?.reportErrors();
     this.#errors.reportUnmatched();

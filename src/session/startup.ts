@@ -45,6 +45,12 @@ function acceptLoad(startup: Startup, { installed, parts, warnings = [] }: Extra
   startup.onLoaded(installed);
 }
 
+/** Without the plugin under test, a model that a plugin defines may never come. */
+function modelDue({ plan, sandboxed: { models } }: Startup): string | undefined {
+  if (models.some(({ fromPlugin }) => !fromPlugin)) return "the scripted model";
+  return models[0] && plan.plugin ? `the plugin's model ${models[0].provider}/${models[0].id}` : undefined;
+}
+
 /** Waits for a positive sign that the plugins are active, then for the prompt. No key is sent before that sign. */
 export async function awaitReady(startup: Startup): Promise<void> {
   const { plan, sandboxed, launch, terminal, input, log, signal } = startup;
@@ -53,6 +59,7 @@ export async function awaitReady(startup: Startup): Promise<void> {
   const started = performance.now();
   let deadline = started + startupMs;
   const starved = terminal.watchStarvation();
+  const due = modelDue(startup);
   let loaded = !launch.load;
   let pressedAt = Number.NEGATIVE_INFINITY;
   for (; ; await sleep(POLL_MS, signal)) {
@@ -86,10 +93,10 @@ export async function awaitReady(startup: Startup): Promise<void> {
           pressedAt = performance.now();
         }
       } else if (ready.provider === undefined) return;
-      else if (ready.provider === null && plan.options.model) awaited = "the scripted model to be named on screen";
+      else if (ready.provider === null && due) awaited = `${due} to be named on screen`;
       else {
         log.add({ type: "provider-seen", provider: ready.provider });
-        if (ready.provider === null || (plan.options.model && isScripted(plan.host, ready.provider))) return;
+        if (ready.provider === null || isScripted(plan.host, ready.provider, sandboxed.models)) return;
         throw new Fault(`The screen names the provider "${ready.provider}", which the sandbox must not have.`);
       }
     } else if (loaded) awaited = "the end of a frame";

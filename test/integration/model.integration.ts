@@ -1,5 +1,6 @@
 // The scripted model.
 import { expect, test } from "bun:test";
+import { one } from "../support/code.ts";
 import { cleanUpAfterAll, run } from "../support/project.ts";
 
 cleanUpAfterAll();
@@ -37,4 +38,15 @@ test.concurrent("a reply that is never asked for, an unexpected request and an u
     { status: "passed", provider: "scripted", providersDisabled: false },
   ]);
   expect(JSON.parse(result.read("v1/unexpected/requests.json")).requests[0].messages[0].content).toBe("surprise");
+});
+
+test.concurrent("an unknown path is a warning, and a host that cannot be told of models says so", async () => {
+  const body = async ({ app, typesAbc }) => {
+    await fetch(`${app.model.url}/models`);
+    await typesAbc(app);
+  };
+  const result = (await run({ scenarios: one(body, { model: true }) })).exits(0, "answered GET /v1/models with 404");
+  expect(JSON.parse(result.read("v1/one/requests.json")).unknownRequests).toEqual(["GET /v1/models"]);
+  const config = { plugin: false, hosts: { cat: { command: ["cat"], ready: "x" } } };
+  (await run({ config, scenarios: one(body, { model: { context: 9000 } }) })).exits(2, "cannot be told of models");
 });

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "bun:test";
 import { opencode } from "../../src/hosts/opencode/index.ts";
 import { readiness } from "../../src/hosts/opencode/readiness.ts";
-import { read, realScreen } from "../support/screens.ts";
+import { screenOf as drawn, read, realScreen } from "../support/screens.ts";
 
 const { parts, palette } = opencode.host;
 
@@ -42,4 +42,18 @@ describe.each(["v1", "v2"])("%s", (host) => {
     expect(await part("question", "narrow-question")).toContain("2. Blue");
     expect((await part("permission", "clear-permission"))[0]).toBe("△ Permission required");
   });
+});
+
+test("what shows through a toast's padding is no part of it", async () => {
+  const rows = [
+    "",
+    "",
+    "┃                ┃",
+    "┃  Note          ┃",
+    "┃                ┃",
+    "┃▀ saved it all ▀┃",
+    "┃             ▄  ┃",
+  ];
+  const screen = await drawn(rows.map((row) => row.padStart(38)).join("\n"), { cols: 40, rows: 10 });
+  expect(read(parts.toast, screen)).toEqual(["Note", "", "saved it all"]);
 });

@@ -1,40 +1,153 @@
-// The wire format, checked with the provider package that the hosts use. The server is this test's own, on loopback.
-import { expect, test } from "bun:test";
+// The wire formats, checked with the provider packages that the hosts use. The server is this test's own, on loopback.
+import { describe, expect, test } from "bun:test";
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { Fault } from "../../src/base/errors.ts";
 import { until } from "../../src/base/time.ts";
+import { offeredModels } from "../../src/model/offers.ts";
 import { ScriptedModel } from "../../src/model/server.ts";
 
-const prompt = [{ role: "user", content: [{ type: "text", text: "hello" }] }];
+const said = (text) => [{ role: "user", content: [{ type: "text", text }] }];
+const prompt = said("hello");
 const tools = [{ type: "function", name: "bash", inputSchema: { type: "object" } }];
 
-async function start() {
-  const failures = [];
+const CLIENTS = {
+  "chat-completions": (options) => createOpenAICompatible({ name: "scripted", ...options }).chatModel("model"),
+  messages: (options) => createAnthropic(options).messages("model"),
+  responses: (options) => createOpenAI(options).responses("model"),
+};
+
+async function start(wire = "chat-completions") {
+  const [failures, errors, warnings] = [[], [], []];
   const model = await ScriptedModel.start({
     isTurn: (request) => request.tools.length > 0,
+    isCompaction: ({ lastUserText }) => lastUserText === "compact",
     shell: (command) => ({ name: "bash", input: { command } }),
     onRequest() {},
-    onFailure: (failure) => failures.push(failure.message),
+    onUnknown: (_, warning) => warnings.push(warning),
+    onFailure: (failure) => (failure instanceof Fault ? errors : failures).push(failure.message),
   });
-  const provider = createOpenAICompatible({ name: "scripted", baseURL: model.url }).chatModel("model");
+  const provider = CLIENTS[wire]({ baseURL: model.url, apiKey: "unused", headers: { "X-Mine": "yes" } });
   const stream = async (options) => Array.fromAsync((await provider.doStream({ prompt, tools, ...options })).stream);
-  return Object.assign(model, { failures, provider, stream });
+  const ask = async (text, options) =>
+    (await stream({ prompt: said(text), ...options })).flatMap(({ delta }) => delta ?? []).join("");
+  return Object.assign(model, { failures, errors, warnings, provider, stream, ask });
 }
 
-test("reasoning, text and tool calls arrive in order", async () => {
-  using model = await start();
-  model.reply().reasoning("hmm").text("one ").text("two").shell("ls").tool("read", { path: "a" });
-  const parts = await model.stream();
-  expect(parts.flatMap(({ type, delta }) => (/^(text|reasoning)-delta/.test(type) ? [delta] : []))).toEqual([
-    "hmm",
-    "one ",
-    "two",
-  ]);
-  expect(parts.filter(({ type }) => type === "tool-call")).toMatchObject([
+describe.each(Object.keys(CLIENTS))("on the wire %s", (wire) => {
+  const usage = { input: 100, output: 20, reasoning: 3, cacheRead: 4000 };
+  const counted = { inputTokens: { total: 4100, noCache: 100, cacheRead: 4000 }, outputTokens: { total: 23 } };
+  const script = (model) =>
+    model.reply().reasoning("hmm").text("one ").text("two").shell("ls").tool("read", { path: "a" }).usage(usage);
+  const calls = [
     { toolName: "bash", input: '{"command":"ls"}' },
-    { toolName: "read" },
-  ]);
-  expect(JSON.stringify(parts.at(-1).finishReason)).toContain("tool-calls");
-  expect(model.requests).toMatchObject([{ lastUserText: "hello", tools: [{ function: { name: "bash" } }] }]);
+    { toolName: "read", input: '{"path":"a"}' },
+  ];
+
+  test("reasoning, text, tool calls and usage are streamed in order", async () => {
+    using model = await start(wire);
+    script(model);
+    const parts = await model.stream();
+    const deltas = parts.flatMap(({ type, delta }) => (/^(text|reasoning)-delta/.test(type) && delta ? delta : []));
+    expect(deltas).toEqual(["hmm", "one ", "two"]);
+    expect(parts.filter(({ type }) => type === "tool-call" || type === "error")).toMatchObject(calls);
+    expect(parts.at(-1)).toMatchObject({ finishReason: { unified: "tool-calls" }, usage: counted });
+  });
+
+  test("an answer that is not streamed has the same", async () => {
+    using model = await start(wire);
+    script(model);
+    const { content, usage } = await model.provider.doGenerate({ prompt, tools });
+    const ofType = (wanted) => content.filter(({ type }) => type === wanted);
+    expect([ofType("reasoning"), ofType("text"), ofType("tool-call"), usage]).toMatchObject([
+      [{ text: "hmm" }],
+      [{ text: "one two" }],
+      calls,
+      counted,
+    ]);
+  });
+
+  test("a request is shown in the one shape", async () => {
+    using model = await start(wire);
+    model.reply().error(429, "slow down");
+    const call = { toolCallId: "c1", toolName: "bash" };
+    const history = [
+      { role: "system", content: "Be brief." },
+      ...prompt,
+      { role: "assistant", content: [{ type: "tool-call", ...call, input: {} }] },
+      { role: "tool", content: [{ type: "tool-result", ...call, output: { type: "text", value: "a.txt" } }] },
+    ];
+    const refusal = await model
+      .stream({ prompt: history, temperature: 0, maxOutputTokens: 99 })
+      .catch((error) => error);
+    expect(refusal).toMatchObject({ statusCode: 429, message: "slow down" });
+    const [request] = model.requests;
+    expect(request).toMatchObject({ wire, model: "model", system: "Be brief.", lastUserText: "hello" });
+    expect(request).toMatchObject({ toolNames: ["bash"], toolResults: ["a.txt"], headers: { "x-mine": "yes" } });
+    expect(request.parameters).toEqual({ temperature: 0, maxOutputTokens: 99 });
+    expect([request.messages, request.tools]).toEqual([
+      request.body.messages ?? request.body.input,
+      request.body.tools,
+    ]);
+  });
+});
+
+test("a reply with `when` goes to its own request, in whatever order they come", async () => {
+  using model = await start();
+  model.reply().text("any");
+  model.reply({ when: /ant/g }).text("first ant");
+  model.reply({ when: "a.t" }).text("literal");
+  model.reply({ when: ({ toolNames }) => toolNames.includes("never") }).text("left");
+  model.reply({ when: /ant/g }).text("second ant");
+  const answers = [];
+  for (const text of ["ant", "bee", "ant", "a.t"]) answers.push(await model.ask(text));
+  expect(answers).toEqual(["first ant", "any", "second ant", "literal"]);
+  await model.ask("cat").catch(() => {});
+  expect(model.failures).toEqual([expect.stringMatching(/no reply queued.*cat.*\nNot for this request: .*"never"/)]);
+  expect(model.unused().message).toMatch(/reply\(\{ when: .*\}\)\.text\("left"\)/);
+});
+
+test("only a reply with `side` takes a side request, and it takes no request of a turn", async () => {
+  using model = await start();
+  model.reply({ when: "title" }).text("of the turn");
+  model.reply({ side: true, when: "compact" }).text("a summary");
+  model.reply({ side: true }).text("a title");
+  model.reply().text("as a turn's");
+  expect([
+    await model.ask("title"),
+    await model.ask("title", { tools: [] }),
+    await model.ask("title", { tools: [] }),
+    await model.ask("compact"),
+    await model.ask("compact"),
+  ]).toEqual(["of the turn", "a title", "Scripted session", "a summary", "as a turn's"]);
+  expect([model.requests.length, model.sideRequests.length]).toEqual([2, 3]);
+});
+
+test.each([
+  ["a `when` that throws", { when: () => JSON.parse("{") }, {}, "failures", /"when" of a reply threw/],
+  ["a `when` that gives a promise", { when: async () => false }, {}, "errors", /gave a promise/],
+  ["an input that JSON cannot hold", {}, { n: 1n }, "errors", /could not answer.*BigInt/],
+])("%s is reported", async (_, options, input, kind, message) => {
+  using model = await start();
+  model.reply(options).tool("bash", input);
+  await model.stream().catch(() => {});
+  expect(model[kind]).toEqual([expect.stringMatching(message)]);
+});
+
+test("an unknown path is recorded", async () => {
+  using model = await start();
+  expect((await fetch(`${model.url}/models?key=1`)).status).toBe(404);
+  expect([model.unknownRequests, model.warnings]).toEqual([["GET /v1/models"], [expect.stringContaining("404")]]);
+});
+
+test("models get their provider's wire, and those that clash are refused", () => {
+  const offered = (option) => offeredModels(option, { id: "m", wire: "chat-completions" });
+  expect(offered(true)).toMatchObject([{ provider: "scripted", id: "m", name: "m", wire: "chat-completions" }]);
+  const providers = ["anthropic", "openai", "constructor"].map((provider) => ({ provider }));
+  expect(offered(providers).map(({ wire }) => wire)).toEqual(["messages", "responses", "chat-completions"]);
+  expect(() => offered([{}, { context: 1 }])).toThrow("two are scripted/m");
+  expect(() => offered([{}, { id: "b", wire: "messages" }])).toThrow("must agree on wire");
 });
 
 test("a side request is answered and kept apart, and leaves the queue alone", async () => {

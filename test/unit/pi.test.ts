@@ -1,7 +1,9 @@
-// Whether all that a package of pi's declares has been loaded.
+// Whether all that a package of pi's declares has been loaded, and what pi's screen says.
 import { expect, test } from "bun:test";
 import { judgeResources } from "../../src/hosts/pi/resources.ts";
+import { prompt } from "../../src/hosts/pi/screen.ts";
 import { cleanUpAfterAll, temporary, write } from "../support/project.ts";
+import { read, screenOf } from "../support/screens.ts";
 
 cleanUpAfterAll();
 
@@ -47,3 +49,11 @@ test("a folder that is declared and was never made is a warning, unless nothing 
   expect(judged(pi, { extensions: ["x/a.ts"] }).warnings).toEqual([expect.stringContaining("declares prompts")]);
   expect(judged(pi, {}).cause).toContain("finds none there");
 });
+
+test.each(["──", "── ⠙ Working ", "── ⠙ Working ─── ↑ 3 more ", "─── ↑ 3 more "])(
+  "the editor is found below a rule that begins %j",
+  async (start) => {
+    const rows = ["said", start.padEnd(40, "─"), "typed\x1b[7m \x1b[m", "─".repeat(40), "footer"];
+    expect(read(prompt, await screenOf(rows.join("\n"), { cols: 40, rows: 6 }))).toEqual(["typed"]);
+  },
+);

@@ -22,6 +22,7 @@ const ORDER = [
   "plugin",
   "sandbox",
   "terminal",
+  "routes",
   "model",
   "process",
   "base",

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { HostContext, PackedPlugin, SandboxPaths } from "../../../types/host.js";
 import { authorSettings, mergeSettings, writeSettings } from "../settings.ts";
+import { providerSettings } from "./providers.ts";
 import { generation } from "./releases.ts";
 
 const RESERVED =
@@ -37,11 +38,10 @@ export function writeConfig(
   tuiKey: "tui" | "cli",
   tui: Record<string, unknown>,
 ): void {
-  const { sandbox, modelUrl, hostConfig, restart } = context;
+  const { sandbox, hostConfig, restart } = context;
   const { tui: _v1, cli: _v2, ...authorServer } = authorSettings(hostConfig, "hostConfig", RESERVED);
-  const scripted = { npm: "@ai-sdk/openai-compatible", options: { baseURL: modelUrl }, models: { model: {} } };
-  const providers = modelUrl ? { enabled_providers: ["scripted"], provider: { scripted } } : { enabled_providers: [] };
-  writeSettings(configPath(sandbox, "opencode.json"), { ...authorServer, ...server, ...providers }, restart);
+  const settings = { ...authorServer, ...server, ...providerSettings(context) };
+  writeSettings(configPath(sandbox, "opencode.json"), settings, restart);
   const authorTui = authorSettings(hostConfig[tuiKey], `hostConfig.${tuiKey}`, /^plugins?$/);
   writeSettings(configPath(sandbox, `${tuiKey}.json`), mergeSettings({ ...tui, ...SILENT }, authorTui), restart);
 }

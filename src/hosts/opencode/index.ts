@@ -30,8 +30,15 @@ const host: Host = {
   commandPattern: /^\//,
   palette: { open: "<C-p>", selected: selectedCommand },
   model: {
+    offersModels: true,
     isTurn: ({ tools }) => tools.length > 0,
+    // v2 offers its tools then too, and is told only by its template for the summary.
+    isCompaction: ({ lastUserText }) => /^## Objective$|required summary template/m.test(lastUserText),
     shell: (command, version) => ({ name: generation(version) === 1 ? "bash" : "shell", input: { command } }),
+    subagent: ({ agent = "general", ...task }, version) =>
+      generation(version) === 1
+        ? { name: "task", input: { ...task, subagent_type: agent } }
+        : { name: "subagent", input: { ...task, agent } },
     question: (questions) => ({
       name: "question",
       input: {

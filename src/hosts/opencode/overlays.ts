@@ -56,7 +56,8 @@ function toastAt(screen: Screen, right: number): Area | undefined {
   const left = screen.cells[top]?.slice(0, right).findLastIndex(({ text }) => text === BAR) ?? -1;
   let bottom = top;
   while (textAt(screen, bottom, left) === BAR && textAt(screen, bottom, right) === BAR) bottom++;
-  const [first, ...rest] = trimArea(screen, rectangle(top, bottom, left + 1, right)) ?? [];
+  // In a theme with no background, what lies behind shows through its padding.
+  const [first, ...rest] = trimArea(screen, rectangle(top + 1, bottom - 1, left + 3, right - 2)) ?? [];
   if (!first) return undefined;
   // v2's button to close it is no part of the message.
   return [/ {2}x$/.test(spanText(screen, first)) ? { ...first, to: right - 3 } : first, ...rest];

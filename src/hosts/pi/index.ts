@@ -20,6 +20,8 @@ const host: Host = {
   pastePlaceholder: /\[paste #\d+[^\]]*\]/,
   commandPattern: /^\//,
   model: {
+    id: "scripted",
+    offersModels: true,
     isTurn: ({ tools }) => tools.length > 0,
     shell: (command) => ({ name: "bash", input: { command } }),
   },

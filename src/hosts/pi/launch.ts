@@ -5,6 +5,7 @@ import { Fault } from "../../base/errors.ts";
 import { readJson } from "../../base/files.ts";
 import { authorSettings, writeSettings } from "../settings.ts";
 import { watched } from "./plugin-errors.ts";
+import { providers, selection } from "./providers.ts";
 import { judgeResources, type Loaded } from "./resources.ts";
 import { modelName, prompt } from "./screen.ts";
 
@@ -64,7 +65,7 @@ async function install(context: HostContext, env: Record<string, string>): Promi
 }
 
 export async function prepare(context: HostContext): Promise<HostLaunch> {
-  const { sandbox, modelUrl, restart } = context;
+  const { sandbox, restart } = context;
   const agent = join(sandbox.home, ".pi/agent");
   const env = { PI_OFFLINE: "1", PI_TELEMETRY: "0", PI_CODING_AGENT_DIR: agent };
   const settings = authorSettings(
@@ -73,9 +74,9 @@ export async function prepare(context: HostContext): Promise<HostLaunch> {
     /^(packages|extensions|default(Provider|Model)|quietStartup)$/,
   );
   // pi installs nothing into a project that is not trusted.
-  writeSettings(join(agent, "settings.json"), { defaultProjectTrust: "always", ...settings }, restart);
-  const scripted = { baseUrl: modelUrl, api: "openai-completions", apiKey: "unused", models: [{ id: "scripted" }] };
-  writeSettings(join(agent, "models.json"), { providers: modelUrl ? { scripted } : {} }, restart);
+  const ours = { defaultProjectTrust: "always", ...selection(context) };
+  writeSettings(join(agent, "settings.json"), { ...ours, ...settings }, restart);
+  writeSettings(join(agent, "models.json"), { providers: providers(context) }, restart);
   const project = join(sandbox.workspace, ".pi/settings.json");
   const names = context.plugins.map(({ manifest }) => manifest.name);
   if (names.length) writeSettings(project, {}, restart);

@@ -2,11 +2,13 @@
 import type { Area, Screen } from "../../../types/screen.js";
 import { rectangle, trimArea, trimRows } from "../../terminal/area.ts";
 
-const RULE = /^─{3}( [↑↓] \d+ more )?─+$/;
+/** It may hold a status, such as that pi is working, and a count of hidden lines. */
+const RULE = /^─{2,}(?:[^─]+─+){0,2}$/;
 const USAGE = /[\d.?]+%?\/[\d.]+[kM]?( \(auto\))? {2,}(.+)$/;
 
 function rules(screen: Screen): { top: number; bottom: number } | undefined {
-  const rows = screen.lines.flatMap((line, row) => (line.length === screen.cols && RULE.test(line) ? [row] : []));
+  const isRule = (line: string, row: number) => screen.cells[row]?.at(-1)?.text === "─" && RULE.test(line);
+  const rows = screen.lines.flatMap((line, row) => (isRule(line, row) ? [row] : []));
   const [top, bottom] = rows.slice(-2);
   return top !== undefined && bottom !== undefined && bottom - top > 1 ? { top, bottom } : undefined;
 }

@@ -4,7 +4,14 @@ import type { Facts, PageResult } from "./data.ts";
 import { arrowKeys, badge, h, inSeconds, markCurrent } from "./dom.ts";
 import { mountReplay, type Player } from "./replay.ts";
 
-const STEP_LABELS = { passed: "✓ check", failed: "✗ check", checkpoint: "check", request: "model", input: "input" };
+const STEP_LABELS = {
+  passed: "✓ check",
+  failed: "✗ check",
+  checkpoint: "check",
+  request: "model",
+  http: "http",
+  input: "input",
+};
 
 let mounted: Promise<Player> | undefined;
 

@@ -9,11 +9,11 @@ import { runScenario } from "../../scenario/run.ts";
 import type { ScenarioOrder } from "../orders.ts";
 
 /** What the order could not carry, from the config itself. */
-async function configCode({ configFile, prepared: { info } }: ScenarioOrder) {
+async function configCode({ configFile, shared, prepared: { info } }: ScenarioOrder) {
   const settings = configFile ? await (await import("../../config/settings.ts")).loadSettings(configFile) : undefined;
   const host = settings?.hosts.find(({ name }) => name === info.name)?.host ?? KINDS.get(info.kind)?.host;
   if (!host) throw new Fault(`The config has no host "${info.name}" any more.`);
-  return { host, setup: settings?.shared.setup };
+  return { host, code: settings && { setup: settings.shared.setup, routes: settings.shared.routes ?? shared.routes } };
 }
 
 export async function run(order: ScenarioOrder, resultFile: string, misconduct: AbortSignal): Promise<void> {
@@ -25,10 +25,10 @@ export async function run(order: ScenarioOrder, resultFile: string, misconduct: 
   });
   try {
     const { path, body, hooks } = await loadScenario(order.file, order.identity.name);
-    const { host, setup } = await configCode(order);
+    const { host, code } = await configCode(order);
     misconduct.throwIfAborted();
     const own = path.map(({ options }) => options);
-    const plan = buildPlan(order.prepared, host, { ...order.shared, setup }, own, order.folders);
+    const plan = buildPlan(order.prepared, host, { ...order.shared, ...code }, own, order.folders);
     process.on("SIGTERM", () => stop.abort(new Interrupted("SIGTERM")));
     await runScenario({ plan, log, stop, body, hooks, updateSnapshots: order.updateSnapshots });
   } catch (error) {

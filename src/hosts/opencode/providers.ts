@@ -1,0 +1,41 @@
+// The scripted model, as the providers of `opencode.json`. Both generations read this form.
+import type { HostContext } from "../../../types/host.js";
+import type { OfferedModel, WireName } from "../../../types/model.js";
+import { defaultOutput, providersOf } from "../../model/offers.ts";
+
+const PACKAGES: Record<WireName, string> = {
+  "chat-completions": "@ai-sdk/openai-compatible",
+  messages: "@ai-sdk/anthropic",
+  responses: "@ai-sdk/openai",
+};
+
+/** The host wants both limits or neither. To it, 0 means unknown. */
+function limitOf({ context, output }: OfferedModel) {
+  if (!context && !output) return undefined;
+  return { context: context ?? 0, output: output ?? defaultOutput(context) };
+}
+
+function costOf({ cost }: OfferedModel) {
+  const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = cost ?? {};
+  return cost && { input, output, cache_read: cacheRead, cache_write: cacheWrite };
+}
+
+export function providerSettings({ models, modelUrl }: HostContext): Record<string, unknown> {
+  const [selected] = models;
+  if (!selected) return { enabled_providers: [] };
+  const providers = providersOf(models).map(({ provider, wire, models }) => {
+    const entries = models.map((model) => [
+      model.id,
+      // Without `temperature` the host leaves out the one that an agent or a plugin sets.
+      { name: model.name, limit: limitOf(model), cost: costOf(model), temperature: true },
+    ]);
+    // The makers' own clients send nothing without a key.
+    const options = { baseURL: modelUrl, ...(wire !== "chat-completions" && { apiKey: "unused" }) };
+    return [provider, { npm: PACKAGES[wire], options, models: Object.fromEntries(entries) }];
+  });
+  return {
+    enabled_providers: [...new Set(models.map(({ provider }) => provider))],
+    provider: Object.fromEntries(providers),
+    model: `${selected.provider}/${selected.id}`,
+  };
+}
