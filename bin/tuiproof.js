@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { fileURLToPath } from "node:url";
+import { RESTORE } from "../src/terminal/restore.js";
 import { findBun } from "./find-bun.js";
 
 /** @param {unknown} error */
@@ -19,13 +20,18 @@ try {
   const launcher = spawn(findBun(), [...args, ...process.argv.slice(2)], {
     stdio: "inherit",
     detached: true,
-    env: { ...process.env, TUIPROOF_PARENT_PID: String(process.pid) },
+    // Bun's cache of code can take an edited config for the one that it has read before.
+    env: { ...process.env, TUIPROOF_PARENT_PID: String(process.pid), BUN_JSC_useCodeCache: "0" },
   });
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP", "SIGWINCH"])) {
     process.on(signal, () => launcher.kill(signal));
   }
   launcher.on("error", (error) => refuse(`Bun does not start (${error.message}). On Linux it needs glibc, not musl.`));
-  launcher.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
+  launcher.on("exit", (code, signal) => {
+    // It may have had a host on this terminal. Node itself undoes raw mode as it exits.
+    if (signal && process.stdout.isTTY) process.stdout.write(RESTORE);
+    process.exit(signal ? 128 + constants.signals[signal] : code);
+  });
 } catch (error) {
   refuse(error);
 }

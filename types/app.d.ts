@@ -82,6 +82,8 @@ export interface App {
   signal(name: string): Promise<void>;
   /** Ends the host politely and starts it again in the same sandbox. */
   restart(): Promise<void>;
+  /** Hands the live host to you, with the deadlines stopped, until Ctrl+]. It needs a terminal. */
+  pause(): Promise<void>;
   /** Waits for the host to exit. Later checkpoints may pass without it. */
   waitForExit(options?: { timeoutMs?: number; timeout?: number }): Promise<Exit>;
 

@@ -187,6 +187,8 @@ export interface Host {
   exitKeys?: string;
   /** How long the host needs to tell a legacy Escape from the start of a sequence. The default is 100. */
   escapeMs?: number;
+  /** Lines of its own that differ from run to run, such as tips. `record` and `peek` offer nothing of them. */
+  varies?: RegExp;
   /** What the prompt shows in place of a long paste. */
   pastePlaceholder?: RegExp;
   /** Text that the prompt runs as a command, after which a dialog or an exit is in order. */

@@ -34,3 +34,36 @@ export async function until(condition: () => boolean, ms: number, signal?: Abort
 }
 
 export const msSince = (start: number) => Math.round(performance.now() - start);
+
+/** A timer whose clock can be stopped. */
+export class Deadline implements Disposable {
+  #leftMs: number;
+  #expire: () => void;
+  #running: { timer: Timer; since: number } | undefined;
+
+  constructor(ms: number, expire: () => void) {
+    this.#leftMs = ms;
+    this.#expire = expire;
+    this.#start();
+  }
+
+  #start(): void {
+    this.#running = { timer: setTimeout(this.#expire, this.#leftMs), since: performance.now() };
+  }
+
+  /** The time that the work takes does not count. */
+  async suspend<T>(work: () => Promise<T>): Promise<T> {
+    clearTimeout(this.#running?.timer);
+    this.#leftMs -= performance.now() - (this.#running?.since ?? 0);
+    try {
+      return await work();
+    } finally {
+      if (this.#running) this.#start();
+    }
+  }
+
+  [Symbol.dispose](): void {
+    clearTimeout(this.#running?.timer);
+    this.#running = undefined;
+  }
+}

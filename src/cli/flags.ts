@@ -6,6 +6,8 @@ export interface CommonFlags {
   config?: string;
   out?: string;
   cache: boolean;
+  ahead: boolean;
+  debug?: boolean;
   keep?: boolean;
   jobs: number;
   grep?: RegExp;
@@ -49,6 +51,7 @@ export const startsHosts = (command: Command) =>
 export const judges = (command: Command) =>
   startsHosts(command)
     .option("--jobs <n>", 'scenarios at once, or "auto"', (text) => (text === "auto" ? autoJobs() : positive(text)), 1)
+    .option("--no-ahead", "boot no host before its scenario's turn")
     .option("--strict", "fail on a warning");
 
 export const runsScenarios = (command: Command, defaultHosts = "all") =>

@@ -13,6 +13,7 @@ import { readLastFailed } from "../runner/last-failed.ts";
 import { type Place, placeOf } from "../runner/places.ts";
 import { type SuiteOptions, selectScenarios } from "../runner/suite.ts";
 import type { CommonFlags } from "./flags.ts";
+import { lenderOf } from "./shared-terminal.ts";
 import { watchSignals } from "./signals.ts";
 
 /** A pattern that matches this name alone, and that survives being printed. */
@@ -22,7 +23,7 @@ export const exactly = (name: string) =>
 const escapeUnits = (text: string) =>
   text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-function rerunner({ file }: Settings, flags: CommonFlags): Rerun {
+export function rerunner({ file }: Settings, flags: CommonFlags): Rerun {
   return ({ host, record, withoutPlugin, aim }) => {
     // No command runs an old source, a mutant or another release by itself.
     if (!file || (aim && aim !== "control")) return undefined;
@@ -68,19 +69,19 @@ export interface Invoked {
   settings?: Settings;
 }
 
-/** Runs a command that starts hosts, shows it, and sets the exit code. */
-export async function invoke(targets: string[], flags: CommonFlags, command: Invoked): Promise<void> {
-  const loaded = command.settings ?? (await loadSettings(flags.config));
+/** What the command line asks of these settings. */
+export function invocationOf(
+  targets: string[],
+  flags: CommonFlags,
+  loaded: Settings,
+  shown: Pick<Invocation, "emit" | "lendTerminal"> & { onPublished(folder: string): void },
+): Invocation {
   const settings = { ...loaded, shared: { ...loaded.shared, settle: flags.settle ?? loaded.shared.settle } };
   const { names, places } = splitTargets(targets, settings);
-  const named = selectHosts(settings.hosts, names);
-  const output = new Output();
-  using report = new ConsoleReport(output, command.settings ? () => undefined : rerunner(settings, flags));
-  let published: string | undefined;
-  const invocation: Invocation = {
+  return {
     ...watchSignals(),
     settings,
-    hosts: command.firstHostOnly && !names.length ? named.slice(0, 1) : named,
+    hosts: selectHosts(settings.hosts, names),
     filter: { places, grep: flags.grep, lastFailed: flags.lastFailed ? readLastFailed(settings) : undefined },
     out: flags.out,
     cache: flags.cache,
@@ -88,12 +89,33 @@ export async function invoke(targets: string[], flags: CommonFlags, command: Inv
     jobs: flags.jobs,
     bail: !!flags.bail,
     strict: !!flags.strict,
-    emit: report.handle,
+    ahead: flags.ahead,
+    debug: !!flags.debug,
+    lendTerminal: shown.lendTerminal,
+    emit: shown.emit,
     async publish(folder) {
       await publish(folder);
-      published = folder;
+      shown.onPublished(folder);
     },
   };
+}
+
+/** Runs a command that starts hosts, shows it, and sets the exit code. */
+export async function invoke(targets: string[], flags: CommonFlags, command: Invoked): Promise<void> {
+  const settings = command.settings ?? (await loadSettings(flags.config));
+  const output = new Output();
+  using report = new ConsoleReport(output, command.settings ? () => undefined : rerunner(settings, flags));
+  let published: string | undefined;
+  const onPublished = (folder: string) => {
+    published = folder;
+  };
+  const invocation = invocationOf(targets, flags, settings, {
+    emit: report.handle,
+    lendTerminal: lenderOf(output),
+    onPublished,
+  });
+  if (command.firstHostOnly && !splitTargets(targets, settings).names.length)
+    invocation.hosts = invocation.hosts.slice(0, 1);
   if (flags.list) {
     const selection = await selectScenarios(invocation, command.selects?.(settings) ?? {});
     if (selection.whyEmpty) throw new Fault(selection.whyEmpty);

@@ -12,16 +12,22 @@ import { addHosts } from "./hosts.ts";
 import { addInit } from "./init.ts";
 import { addMutate } from "./mutate.ts";
 import { addOpen } from "./open.ts";
+import { addPeek } from "./peek.ts";
+import { addRecord } from "./record.ts";
 import { addReport } from "./report.ts";
 import { addRun } from "./run.ts";
 import { addSmoke } from "./smoke.ts";
+import { addWatch } from "./watch.ts";
 
 const COMMANDS = [
   addRun,
+  addWatch,
   addControl,
   addSmoke,
   addInit,
   addOpen,
+  addPeek,
+  addRecord,
   addCompare,
   addMutate,
   addBisect,

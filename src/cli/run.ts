@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { Fault } from "../base/errors.ts";
 import { run } from "../commands/run.ts";
 import type { Settings } from "../config/settings.ts";
+import { hasTerminal } from "../terminal/user-terminal.ts";
 import { type CommonFlags, positive, runsScenarios, shard } from "./flags.ts";
 import { invoke } from "./invoke.ts";
 
@@ -18,7 +20,9 @@ export function addRun(program: Command): void {
     .option("--shard <i/n>", "run one of n stable shares", shard)
     .option("--repeat <n>", "run n times, and show each scenario's rate", positive)
     .option("--update-snapshots", "write the snapshots that are missing or differ")
+    .option("--debug", "at a failure, hand the live host to you")
     .action(async (targets: string[], flags: Flags) => {
+      if (flags.debug && !hasTerminal()) throw new Fault("--debug needs a terminal.");
       const { shard, repeat, updateSnapshots } = flags;
       const noPlugin = ({ envPrefix }: Settings) => !flags.plugin || process.env[`${envPrefix}_NO_PLUGIN`] === "1";
       await invoke(targets, flags, {

@@ -47,9 +47,8 @@ export function rates(results: Result[]): Verdict[] {
   });
 }
 
-/** What fails without the plugin is meant to. */
-function remember({ settings, emit }: Command, options: SuiteOptions, results: Result[]): void {
-  if (options.controlsOnly) return;
+/** Not for a run without the plugin, where what fails is meant to. */
+export function remember({ settings, emit }: Command, results: Result[]): void {
   try {
     saveLastFailed(settings, results);
   } catch (error) {
@@ -59,7 +58,7 @@ function remember({ settings, emit }: Command, options: SuiteOptions, results: R
 
 async function runOnce(command: Command, options: SuiteOptions): Promise<Conclusion> {
   const { status, results } = await runSuite(command, command.top, options);
-  remember(command, options, results);
+  if (!options.controlsOnly) remember(command, results);
   return { status };
 }
 
@@ -71,7 +70,7 @@ async function runRepeatedly(command: Command, options: SuiteOptions, repeat: nu
     if (command.bail && run.status !== "passed") break;
   }
   const results = runs.flatMap((run) => run.results);
-  remember(command, options, results);
+  if (!options.controlsOnly) remember(command, results);
   const passed = runs.filter(({ status }) => status === "passed").length;
   return {
     status: worst(runs.map(({ status }) => status)),

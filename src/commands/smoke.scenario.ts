@@ -45,7 +45,7 @@ async function submit(app: App, session: Session): Promise<boolean> {
 
 /** Gives why the turn was not taken to its end, if that is no fault. */
 async function takeTurn(app: App, session: Session, model: ScriptedModel): Promise<string | undefined> {
-  model.stockAnswer = ANSWER;
+  model.improvise = (reply) => reply.text(ANSWER);
   app.model.reply().shell("echo smoke");
   if (!(await submit(app, session))) return "no usual key submits the prompt. Give a submitKey, with --config";
   const answered = (screen: Screen) => !!textOf(session, "transcript", screen)?.includes(ANSWER);

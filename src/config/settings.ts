@@ -46,11 +46,16 @@ export function findConfig(): string | undefined {
 }
 
 /** The given file, or the nearest one from the working directory upwards. */
-export async function loadSettings(given: string | undefined): Promise<Settings> {
+export function configFileOf(given: string | undefined): string {
   const found = given ?? findConfig();
   if (!found) throw new Fault(`There is no ${CONFIG_NAMES[0]} here or above. Run tuiproof init, or give --config.`);
   const file = canonical(found);
   if (!existsSync(file)) throw new Fault(`The config ${file} does not exist.`);
+  return file;
+}
+
+export async function loadSettings(given: string | undefined): Promise<Settings> {
+  const file = configFileOf(given);
   const { startupMs } = timeoutsOf();
   const module = await within(
     startupMs,

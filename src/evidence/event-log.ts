@@ -6,7 +6,7 @@ import { problemOf } from "./status.ts";
 
 /** One scenario's events. Each goes to the file at once, so that a worker that dies leaves what it had observed. */
 export class EventLog {
-  readonly identity: Identity;
+  identity: Identity;
   #events: ScenarioEvent[] = [];
   #path: string | undefined;
   #reported = new Set<unknown>();

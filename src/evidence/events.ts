@@ -14,9 +14,15 @@ export interface Identity {
   strict?: boolean;
 }
 
+export type Waiting = Pick<CheckpointRecord, "name" | "target" | "matcher" | "expected" | "received">;
+
 /** A fact about one scenario on one host. It is never changed afterwards. */
 export type ScenarioEvent =
   | ({ type: "host-started" } & Pick<ScenarioRecord, "settle" | "install" | "probes">)
+  /** The host had been booted this long before the scenario's turn. */
+  | { type: "booted-ahead"; aheadMs: number }
+  /** A host that was booted ahead would not do. The events before this one are its own, and not the scenario's. */
+  | { type: "dismissed" }
   | { type: "install-checked"; matches: boolean }
   | { type: "loaded"; parts: string[] }
   /** A host that never got ready has been booted without the plugin, which turns the one problem into the other. */
@@ -26,6 +32,8 @@ export type ScenarioEvent =
   | { type: "step"; step: StepRecord }
   /** A checkpoint that is checked again comes again, with the same index. */
   | { type: "checkpoint"; index: number; checkpoint: CheckpointRecord; problem?: Problem }
+  /** What a checkpoint that has not passed yet reads now. With none, it has stopped waiting. */
+  | { type: "waiting"; checkpoint?: Waiting }
   | { type: "body-ended"; bodyMs: number }
   | { type: "problem"; problem: Problem }
   /** A checkpoint could not be made, as with a wrong argument. */

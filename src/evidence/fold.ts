@@ -39,6 +39,9 @@ function observe(record: ScenarioRecord, event: ScenarioEvent): void {
       record.install = event.install;
       record.probes = event.probes;
       break;
+    case "booted-ahead":
+      record.aheadMs = event.aheadMs;
+      break;
     case "install-checked":
       record.installedMatches = event.matches;
       break;
@@ -142,7 +145,8 @@ function strictly(record: ScenarioRecord, events: readonly ScenarioEvent[]): Par
 }
 
 /** Events that stop short of the end give a record that is `not-run`. */
-export function foldScenario(identity: Identity, events: readonly ScenarioEvent[]): ScenarioRecord {
+export function foldScenario(identity: Identity, all: readonly ScenarioEvent[]): ScenarioRecord {
+  const events = all.slice(all.findLastIndex(({ type }) => type === "dismissed") + 1);
   const record = blankRecord(identity);
   let problems: Problem[] = [];
   let ended = false;

@@ -60,6 +60,7 @@ const StoredScenario = z.object({
   probes: z.record(z.string(), z.string()).describe("The SHA-256 of each helper plugin."),
   settle: z.enum(["fence", "window"]).nullable(),
   startupMs: z.number().nullable(),
+  aheadMs: z.number().optional().describe("How long the host had run before the turn from which startupMs counts."),
   bodyMs: z.number().nullable(),
   durationMs: z.number(),
   hostState: z.enum(["running", "stopped", "exited"]).nullable().describe("When the scenario ended, before cleanup."),

@@ -1,4 +1,4 @@
-import type { Host, Manifest } from "../../types/host.js";
+import type { Host, HostContext, Manifest } from "../../types/host.js";
 import type { Source } from "../provision/store.ts";
 
 /** A package as it lies in its folder, built or not. */
@@ -23,6 +23,11 @@ export interface HostKind {
   claims(manifest: Manifest): boolean;
   /** What `init` can tell from a package's source. */
   survey(source: PackageSource): Survey;
+  /**
+   * For a host that reads the tarball only once it has booted, and so can boot ahead. It gives what its `prepare` makes of
+   * the plugin's files.
+   */
+  outline?(plugin: HostContext["plugins"][number], version: string): unknown;
   /** One executable in an archive, or a Node package with dependencies. */
   form: "binary" | "node-package";
   /** The npm packages that hold its releases on a platform. */

@@ -46,8 +46,8 @@ export class ScriptedModel implements Model, Disposable {
   readonly sideRequests: ModelRequest[] = [];
   readonly unknownRequests: string[] = [];
   url = "";
-  /** Answers a request that has no reply queued, which is otherwise a failure. */
-  stockAnswer: string | undefined;
+  /** Fills in the reply to a request that has none queued, which is otherwise a failure. */
+  improvise: ((reply: ScriptedReply, request: ModelRequest) => unknown) | undefined;
   #queue = new ReplyQueue();
   #sockets = new Set<Socket>();
   #server = createServer((request, response) => void this.#serve(request, response));
@@ -132,7 +132,11 @@ export class ScriptedModel implements Model, Disposable {
     this.#setup.onRequest(request);
     const reply = this.#queue.take(request, false);
     if (reply) return reply;
-    if (this.stockAnswer) return new ScriptedReply(this.#setup).text(this.stockAnswer);
+    if (this.improvise) {
+      const improvised = new ScriptedReply(this.#setup);
+      this.improvise(improvised, request);
+      return improvised;
+    }
     const last = clip(JSON.stringify(request.messages.at(-1)) ?? "none", 600);
     const others = this.#queue.describe().map((other) => `\nNot for this request: ${other}`);
     throw new Failure(

@@ -62,9 +62,10 @@ async function packFolder(source: string, packer: keyof typeof PACKERS, context:
   return { ...(await adoptTarball(onlyTarball(scratch.path), context.folder)), source };
 }
 
-/** Builds and packs the current source. */
-export async function packPlugin(config: PluginConfig, context: PackContext): Promise<PackedPlugin> {
-  const source = resolve(context.projectRoot, config.path ?? ".");
+const sourceOf = (config: PluginConfig, { projectRoot }: PackContext) => resolve(projectRoot, config.path ?? ".");
+
+export async function buildPlugin(config: PluginConfig, context: PackContext): Promise<void> {
+  const source = sourceOf(config, context);
   const script = config.tarball ? undefined : buildScriptOf(readManifest(source));
   if (config.build) {
     const env = { ...authorEnv(), PATH: `${join(source, "node_modules/.bin")}:${process.env.PATH}` };
@@ -74,8 +75,17 @@ export async function packPlugin(config: PluginConfig, context: PackContext): Pr
       `The package has a "${script}" script, which is not run. If it needs one, set plugin.build: "npm run ${script}".`,
     );
   }
+}
+
+export async function packBuilt(config: PluginConfig, context: PackContext): Promise<PackedPlugin> {
   if (config.tarball) return await adoptTarball(resolve(context.projectRoot, config.tarball), context.folder);
-  return await packFolder(source, config.pack ?? "npm", context);
+  return await packFolder(sourceOf(config, context), config.pack ?? "npm", context);
+}
+
+/** Builds and packs the current source. */
+export async function packPlugin(config: PluginConfig, context: PackContext): Promise<PackedPlugin> {
+  await buildPlugin(config, context);
+  return await packBuilt(config, context);
 }
 
 type NpmContext = Pick<PackContext, "projectRoot" | "timeoutMs" | "signal">;

@@ -2,7 +2,7 @@ import type { PluginConfig, ScenarioOptions } from "../../types/config.js";
 import type { HostEntry } from "../config/host-entry.ts";
 import { timeoutsOf } from "../config/options.ts";
 import type { Settings } from "../config/settings.ts";
-import { type PackContext, packPlugin } from "../plugin/pack.ts";
+import { buildPlugin, type PackContext, packBuilt } from "../plugin/pack.ts";
 import { Scratch } from "../process/scratch.ts";
 import type { ProvisionContext } from "../provision/context.ts";
 import { cacheFolder } from "../provision/store.ts";
@@ -53,13 +53,20 @@ export class Preparation implements Disposable {
   }
 
   async pack(config: PluginConfig | false, signal = this.packing.signal): Promise<PluginUnderTest | null> {
-    return config
-      ? {
-          ...(await packPlugin(config, { ...this.packing, signal })),
-          options: config.options ?? {},
-          halves: config.halves,
-        }
-      : null;
+    if (!config) return null;
+    const context = { ...this.packing, signal };
+    await buildPlugin(config, context);
+    return await this.packBuilt(config, context);
+  }
+
+  async packBuilt(config: PluginConfig, context: PackContext): Promise<PluginUnderTest> {
+    return { ...(await packBuilt(config, context)), options: config.options ?? {}, halves: config.halves };
+  }
+
+  /** What could not be prepared is tried again when it is next asked for. */
+  forgetFailures(): void {
+    for (const [entry, found] of this.#hosts) found.catch(() => this.#hosts.delete(entry));
+    this.#network?.catch(() => (this.#network = undefined));
   }
 
   async prepared(entry: HostEntry, packing: Promise<PluginUnderTest | null>): Promise<Prepared> {

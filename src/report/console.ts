@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { formatBytes } from "../base/limits.ts";
 import { NAME } from "../base/names.ts";
 import { clip, count, indent, lastLines } from "../base/text.ts";
+import type { Waiting } from "../evidence/events.ts";
 import { failedCheckpoint } from "../evidence/fold.ts";
 import { isGood, warningsOf } from "../evidence/status.ts";
 import type { RunEvent } from "../runner/events.ts";
-import { explain } from "./failure.ts";
+import { explain, explainWaiting } from "./failure.ts";
 import { type Output, seconds, table, toneOf } from "./output.ts";
 import { totals, verdictTable } from "./totals.ts";
 
@@ -21,14 +22,17 @@ const quoted = (name: string) => (NAME.test(name) ? name : `"${name}"`);
 export class ConsoleReport implements Disposable {
   #output: Output;
   #rerun: Rerun;
+  #watching: boolean;
   /** What is going on now, and since when. */
-  #active = new Map<string, { since: number; detail: string }>();
+  #active = new Map<string, { since: number; detail: string; waiting?: Waiting }>();
   #said = new Set<string>();
   #leftOut: string[] = [];
   #warnings = 0;
   #ticker: Timer | undefined;
 
-  constructor(output: Output, rerun: Rerun) {
+  /** `watching` is for one round of `watch`. */
+  constructor(output: Output, rerun: Rerun, { watching = false } = {}) {
+    this.#watching = watching;
     this.#output = output;
     this.#rerun = rerun;
     if (output.live) this.#ticker = setInterval(() => this.#draw(), 100);
@@ -38,7 +42,8 @@ export class ConsoleReport implements Disposable {
     const parts = [...this.#active].map(
       ([name, { since, detail }]) => `${name}${detail} ${seconds(performance.now() - since)}`,
     );
-    this.#output.progress(parts.length ? `  … ${parts.join("  |  ")}` : "");
+    const waiting = [...this.#active.values()].flatMap(({ waiting }) => (waiting ? explainWaiting(waiting) : []));
+    this.#output.progress(...(parts.length ? [{ text: `  … ${parts.join("  |  ")}` }] : []), ...waiting);
   }
 
   #once(text: string): boolean {
@@ -51,6 +56,7 @@ export class ConsoleReport implements Disposable {
     const output = this.#output;
     if (event.type === "begin") {
       output.logs.push(join(event.folder, "run.log"));
+      if (this.#watching) return;
       output.print(
         { text: event.label ? `\n${event.label}` : `Run directory: ${event.folder}`, tone: "bold" },
         ...event.receipts.map((path) => `Receipt: ${path}`),
@@ -86,6 +92,11 @@ export class ConsoleReport implements Disposable {
   #step({ host, name, event }: Event<"scenario-event">): void {
     const active = this.#active.get(`${host} ${name}`);
     if (active && event.type === "step") active.detail = `, after ${clip(event.step.text, 30)}`;
+    if (!active || event.type !== "waiting") return;
+    const { checkpoint } = event;
+    if (this.#watching && !this.#output.live && checkpoint && !active.waiting)
+      this.#output.print(`  … ${host} ${name}`, ...explainWaiting(checkpoint));
+    active.waiting = checkpoint;
   }
 
   #scenario(ended: Event<"scenario-end">): void {
@@ -114,7 +125,7 @@ export class ConsoleReport implements Disposable {
   #end({ label, summary, receipts, folder }: Event<"end">): void {
     const output = this.#output;
     this.#active.clear();
-    output.progress("");
+    output.progress();
     if (summary.error && this.#once(summary.error.message)) output.print({ text: summary.error.message, tone: "red" });
     if (!label) {
       const { head, rows } = verdictTable(summary.verdicts);
@@ -132,19 +143,16 @@ export class ConsoleReport implements Disposable {
       const words = summary.conclusion ?? (receipts.length ? `${totals(receipts)}.` : "");
       const warnings = this.#warnings + (summary.warnings?.length ?? 0);
       if (warnings) output.print({ text: `${count(warnings, "warning")}, shown above.`, tone: "yellow" });
-      output.print(
-        {
-          text: `${summary.command} ${summary.status} in ${seconds(summary.durationMs)}. ${words}`.trim(),
-          tone: toneOf(summary.status),
-        },
-        `Report: ${join(folder, "report.html")}`,
-      );
+      const status = this.#watching && summary.status === "error" ? "failed" : summary.status;
+      const text = `${summary.command} ${status} in ${seconds(summary.durationMs)}. ${words}`.trim();
+      const lines = [{ text, tone: toneOf(status) }, `Report: ${join(folder, "report.html")}`];
+      output.print(...(this.#watching ? lines.reverse() : lines));
     }
     output.logs.pop();
   }
 
   [Symbol.dispose](): void {
     clearInterval(this.#ticker);
-    this.#output.progress("");
+    this.#output.progress();
   }
 }

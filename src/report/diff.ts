@@ -13,6 +13,10 @@ const isLines = (value: unknown): value is string[] =>
 const COMPARES =
   /^(toHaveLines|toHaveText|toMatchSnapshot|toHaveStyle|toHaveCursor|toHaveCount|toBe|toEqual|toStrictEqual)$/;
 
+export const compares = ({ matcher }: Pick<CheckpointRecord, "matcher">) => COMPARES.test(matcher);
+
+const LARGE = 8;
+
 const reveal = (line: string) => line.replaceAll(" ", "·") || "⏎ (empty line)";
 
 function toLines(value: unknown): string[] {
@@ -33,7 +37,11 @@ export function diffOf({
       if (added) return lines("+", value);
       return lines(removed ? "-" : " ", value);
     });
-  const searched = isLines(received) && received.length > 8 ? [`(${received.length} lines of the screen)`] : got;
+  // A large part is mostly margin and blank rows, which no search is about.
+  const isLarge = isLines(received) && received.length > LARGE;
+  const searched = isLarge
+    ? received.filter((line) => line.trim()).map((line) => line.trim().replace(/ {3,}/g, "  "))
+    : got;
   return [...lines("-", wanted), ...lines("+", searched)];
 }
 

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { readText } from "../base/files.ts";
-import { clip, indent, lastLines } from "../base/text.ts";
+import { clip, count, indent, lastLines } from "../base/text.ts";
+import type { Waiting } from "../evidence/events.ts";
 import { FILES } from "../evidence/files.ts";
 import type { Problem, ScenarioRecord, SourceLine } from "../evidence/schema.ts";
 import { describeExit } from "../process/owned.ts";
-import { diffOf, expectationToPaste } from "./diff.ts";
+import { compares, diffOf, expectationToPaste } from "./diff.ts";
 import type { Line } from "./output.ts";
 
 const STEPS_SHOWN = 5;
@@ -27,6 +28,28 @@ export function hostStateOf({ hostState, hostExit }: ScenarioRecord): string | u
     ? { running: "alive", stopped: "stopped by a signal", exited: "it had exited" }[hostState]
     : undefined;
 }
+
+function diffLines(checkpoint: Waiting, screenFollows: boolean): Line[] {
+  const searchedScreen = screenFollows && checkpoint.target === "app.screen" && !compares(checkpoint);
+  const diff = diffOf(checkpoint).filter(({ sign }) => !searchedScreen || sign === "-");
+  const more = diff.length - DIFF_LINES_SHOWN;
+  return [
+    { text: `- Expected (${checkpoint.matcher})  + Received`, tone: "dim" },
+    ...diff
+      .slice(0, DIFF_LINES_SHOWN)
+      .map(({ sign, text }) => ({ text: `${sign} ${clip(text, 400)}`, tone: DIFF_TONES[sign] })),
+    ...(searchedScreen ? [{ text: "+ (the screen, below)", tone: "red" } as const] : []),
+    ...(more > 0 ? [{ text: `… and ${count(more, "line")} more` }] : []),
+  ];
+}
+
+const indented = (lines: Line[]) => lines.map((line) => ({ ...line, text: indent(line.text, "    ") }));
+
+export const explainWaiting = (checkpoint: Waiting): Line[] =>
+  indented([
+    { text: `"${checkpoint.name}" is waiting for ${checkpoint.target}:`, tone: "yellow" },
+    ...diffLines(checkpoint, false),
+  ]);
 
 /** All that the console says about one scenario that did not pass. */
 export function explain(
@@ -50,7 +73,6 @@ export function explain(
   // The scenario's own line would pass for the place of a throw that has no stack.
   const source = record.error?.source ?? (record.error?.kind === "plugin-error" ? undefined : record.source);
   const failed = record.checkpoints.find(({ status }) => status === "failed");
-  const diff = failed ? diffOf(failed).slice(0, DIFF_LINES_SHOWN) : [];
   const latest = (wanted: string) => record.steps.filter(({ kind }) => kind === wanted).slice(-STEPS_SHOWN);
   const [inputs, http] = [latest("input"), latest("http")];
   // An error's further lines, such as its stack, have no level of their own.
@@ -60,13 +82,7 @@ export function explain(
   const lines: Line[] = [
     { text: headline(record), tone: "red" },
     ...section("at ", source && `${placeOf(source)}\n  ${source.text}`),
-    ...(failed ? [{ text: `- Expected (${failed.matcher})  + Received`, tone: "dim" } as const] : []),
-    ...diff.map(
-      ({ sign, text }): Line => ({
-        text: `${sign} ${clip(text, 400)}`,
-        tone: DIFF_TONES[sign],
-      }),
-    ),
+    ...(failed ? diffLines(failed, !!file(FILES.screen)) : []),
     ...(record.furtherErrors ?? []).map((further): Line => ({ text: `Also: ${withPlace(further)}`, tone: "red" })),
     ...section("Last inputs: ", inputs.map(({ text }) => text).join("  ")),
     ...section("Last HTTP:", block(http.map(({ text }) => text).join("\n"))),
@@ -93,5 +109,5 @@ export function explain(
     ...section("Evidence: ", evidence),
     ...section("Rerun: ", rerun),
   ];
-  return [...lines.map((line) => ({ ...line, text: indent(line.text, "    ") })), { text: "" }];
+  return [...indented(lines), { text: "" }];
 }

@@ -19,15 +19,20 @@ export const toneOf = (status: string) => TONES[status] ?? "yellow";
 
 export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
-/** The console, with a line of live progress on a terminal, and a copy in each open `run.log`. */
+/** The console, with live progress on a terminal, and a copy in each open `run.log`. */
 export class Output {
   readonly logs: string[] = [];
   /** Whether progress is drawn. */
   readonly live: boolean;
   #colour = !process.env.NO_COLOR && (ON_TERMINAL || /^[1-3]$/.test(process.env.FORCE_COLOR ?? ""));
-  #progress = "";
+  #progress: string[] = [];
+  /** What was printed while the terminal was lent. */
+  #withheld: string[] | undefined;
 
-  constructor({ live = ON_TERMINAL } = {}) {
+  #stream: NodeJS.WriteStream;
+
+  constructor({ live = ON_TERMINAL, stream = process.stdout as NodeJS.WriteStream } = {}) {
+    this.#stream = stream;
     this.live = live;
   }
 
@@ -35,12 +40,7 @@ export class Output {
     const safe = lines
       .map((line) => (typeof line === "string" ? { text: line } : line))
       .map((line): Line => ({ ...line, text: forConsole(line.text) }));
-    const painted = safe.map(({ text, tone = "plain" }) =>
-      this.#colour && tone !== "plain" ? styleText(tone, text, { validateStream: false }) : text,
-    );
-    process.stdout.write(
-      `${this.#progress && "\r\x1b[K"}${painted.map((text) => `${text}\n`).join("")}${this.#progress}`,
-    );
+    this.#draw(safe.map((line) => `${this.#paint(line)}\n`).join(""), this.#progress);
     const logged = safe.map((line) => (line.private ? "" : `${line.text}\n`)).join("");
     for (const log of this.logs) {
       try {
@@ -49,10 +49,40 @@ export class Output {
     }
   }
 
-  progress(text: string): void {
+  #paint = ({ text, tone = "plain" }: Line) =>
+    this.#colour && tone !== "plain" ? styleText(tone, text, { validateStream: false }) : text;
+
+  /** Puts the text in the place of the progress that is drawn, and new progress below it. */
+  #draw(text: string, progress: string[]): void {
+    if (this.#withheld) return void this.#withheld.push(text);
+    const above = this.#progress.length - 1;
+    const erase = above < 0 ? "" : `\r${above ? `\x1b[${above}A` : ""}\x1b[J`;
+    // With wrapping off, each line of progress takes one row, whatever its width.
+    const below = progress.length ? `\x1b[?7l${progress.join("\n")}\x1b[?7h` : "";
+    this.#progress = progress;
+    this.#stream.write(erase + text + below);
+  }
+
+  /** Lines below all that is printed, in the place of the earlier ones. */
+  progress(...lines: Line[]): void {
     if (!this.live) return;
-    this.#progress = forConsole(text).slice(0, (process.stdout.columns || 80) - 1);
-    process.stdout.write(`\r\x1b[K${this.#progress}`);
+    const fitting = lines.slice(0, Math.max(1, (process.stdout.rows || 24) - 2));
+    const width = (process.stdout.columns || 80) - 1;
+    const painted = fitting.map((line) => this.#paint({ ...line, text: forConsole(line.text).slice(0, width) }));
+    if (!Bun.deepEquals(painted, this.#progress)) this.#draw("", painted);
+  }
+
+  /** Nothing reaches the console until the result is disposed of. */
+  withhold(): Disposable {
+    this.progress();
+    this.#withheld = [];
+    return {
+      [Symbol.dispose]: () => {
+        const text = this.#withheld?.join("") ?? "";
+        this.#withheld = undefined;
+        this.#draw(text, []);
+      },
+    };
   }
 }
 

@@ -58,7 +58,8 @@ export class Router implements Http, Disposable {
     return { url: this.#proxy.url, certificate: authority.certificate };
   }
 
-  route = (address: string, handler: RouteHandler) => this.#table.add({ [address]: handler });
+  addRoutes = (routes: Routes) => this.#table.add(routes);
+  route = (address: string, handler: RouteHandler) => this.addRoutes({ [address]: handler });
 
   /** What the caller does as its host is ended is none of its own doing. */
   stopWatchingCallers(): void {

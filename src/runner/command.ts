@@ -4,6 +4,7 @@ import type { Settings } from "../config/settings.ts";
 import type { Summary } from "../evidence/schema.ts";
 import { Preparation } from "../prepare/preparation.ts";
 import { makeRunFolder } from "../sandbox/location.ts";
+import type { Lender } from "../terminal/handover.ts";
 import { type Completion, type Conclusion, RunDirectory } from "./directory.ts";
 import { type Emit, listenersOf } from "./events.ts";
 import type { Filter } from "./select.ts";
@@ -20,6 +21,14 @@ export interface Invocation extends Completion {
   bail: boolean;
   /** A warning fails the command. */
   strict: boolean;
+  /** Whether a host may be booted before its scenario's turn. */
+  ahead: boolean;
+  /** Hand the host to the author at a failure. */
+  debug: boolean;
+  /** There is none without a terminal. */
+  lendTerminal: Lender | undefined;
+  /** One that outlasts this command, in place of its own. */
+  preparation?: Preparation;
   emit: Emit;
   /** The first signal: stop, and clean up politely. */
   signal: AbortSignal;
@@ -49,11 +58,11 @@ export async function inRunDirectory(
     invocation.emit(event);
   };
   const prepared = async (): Promise<Conclusion> => {
-    using preparation = new Preparation(settings, {
-      signal,
-      storeFolder: invocation.cache ? undefined : join(top.work, "store"),
-      ...listenersOf(emit),
-    });
+    const storeFolder = invocation.cache ? undefined : join(top.work, "store");
+    using own = invocation.preparation
+      ? undefined
+      : new Preparation(settings, { signal, storeFolder, ...listenersOf(emit) });
+    const preparation = (own ?? invocation.preparation) as Preparation;
     const concluded = await work({ ...invocation, emit, preparation, top });
     const [warning] = top.summary.warnings ?? [];
     if (!invocation.strict || !warning || concluded.status !== "passed") return concluded;

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { remove } from "../base/files.ts";
 import type { HostEntry } from "../config/host-entry.ts";
 import { timeoutsOf } from "../config/options.ts";
@@ -6,19 +7,24 @@ import type { Identity, ScenarioEvent } from "../evidence/events.ts";
 import { foldScenario } from "../evidence/fold.ts";
 import type { ScenarioRecord } from "../evidence/schema.ts";
 import { BAILED, isGood, problemOf } from "../evidence/status.ts";
+import { installsAlone } from "../prepare/ahead.ts";
 import type { PluginUnderTest, Prepared } from "../prepare/plan.ts";
 import type { Command } from "./command.ts";
 import type { ReceiptFile, RunDirectory } from "./directory.ts";
 import type { Aim } from "./events.ts";
 import type { Listed, ScenarioOrder } from "./orders.ts";
-import { runWorker, salvage } from "./run-worker.ts";
-import type { Selection } from "./select.ts";
+import { ScenarioWorker, salvage } from "./run-worker.ts";
+import { keyOf, type Selection } from "./select.ts";
+import { mayBootAhead, type Spares } from "./spares.ts";
 
 export interface HostRunOptions {
   command: Command;
   directory: RunDirectory;
   entry: HostEntry;
   packing: Promise<PluginUnderTest | null>;
+  /** What packing has given, or else is likely to give. */
+  forecast(): Promise<PluginUnderTest | null>;
+  spares: Spares;
   selection: Selection;
   /** The config has a plugin, and this run leaves it out. */
   withoutPlugin: boolean;
@@ -35,6 +41,7 @@ export class HostRun {
   #options: HostRunOptions;
   #file: ReceiptFile;
   #left: number;
+  #begun = new Set<Listed>();
   #prepared: Promise<Prepared | { reason: string }> | undefined;
 
   constructor(options: HostRunOptions) {
@@ -98,21 +105,39 @@ export class HostRun {
     return bailed() && !("reason" in prepared) ? { reason: BAILED } : prepared;
   }
 
-  async run(scenario: Listed): Promise<ScenarioRecord> {
+  #sandboxOf = ({ folder }: Listed) => join(this.#options.directory.work, this.#options.entry.name, folder);
+
+  /** Whatever keeps it from booting is met again, and reported, when the scenario has its turn. */
+  async bootAhead(scenario: Listed): Promise<void> {
+    const { command, entry, forecast, spares, bailed } = this.#options;
+    const { settings, preparation, signal } = command;
+    if (!command.ahead || !mayBootAhead({ settings, entry, scenario })) return;
+    const prepared = await Promise.try(() => preparation.prepared(entry, forecast())).catch(() => undefined);
+    if (!prepared || signal.aborted || bailed() || this.#begun.has(scenario)) return;
+    // It could not start from a copy of an earlier install.
+    if (this.#begun.size && prepared.plugin && !installsAlone(prepared.plugin)) return;
+    if (!spares.has(keyOf({ host: entry.name, scenario })))
+      spares.stock({ settings, entry, scenario, prepared }, this.#sandboxOf(scenario));
+  }
+
+  /** `onReady` is called when its host has booted, and the machine has time to boot another. */
+  async run(scenario: Listed, onReady: () => void): Promise<ScenarioRecord> {
     const file = this.#file;
+    if (!this.#begun.size) void this.bootAhead(scenario);
     const prepared = await this.#readiness();
+    this.#begun.add(scenario);
     let record: ScenarioRecord;
     if ("reason" in prepared) {
       file.add({ type: "passed-over", name: scenario.name, reason: prepared.reason });
       record = { ...foldScenario(scenario, []), reason: prepared.reason };
-    } else record = await this.#runInWorker(scenario, prepared);
+    } else record = await this.#runInWorker(scenario, prepared, onReady);
     this.#left--;
     if (!this.#left && !this.#options.command.signal.aborted) file.add({ type: "finished" });
     file.save();
     return record;
   }
 
-  #orderOf(scenario: Listed, prepared: Prepared): ScenarioOrder {
+  #orderOf(scenario: Listed, prepared: Prepared, sandbox: string): ScenarioOrder {
     const { command, directory, entry, updateSnapshots } = this.#options;
     const { shared, file } = command.settings;
     return {
@@ -121,7 +146,7 @@ export class HostRun {
       identity: this.#identityOf(scenario),
       prepared,
       folders: {
-        sandbox: join(directory.work, entry.name, scenario.folder),
+        sandbox,
         evidence: join(directory.folder, entry.name, scenario.folder),
         install: join(directory.work, entry.name, ".install"),
         snapshots: join(directory.work, entry.name, ".snapshots"),
@@ -129,25 +154,38 @@ export class HostRun {
       shared,
       configFile: shared.setup || shared.routes || !entry.pin ? file : undefined,
       updateSnapshots,
+      terminal: (command.debug && "debug") || (command.lendTerminal ? "lent" : "none"),
     };
   }
 
-  async #runInWorker(scenario: Listed, prepared: Prepared): Promise<ScenarioRecord> {
-    const { command, entry, withoutPlugin, aim } = this.#options;
-    const { settings, emit, signal, hurry } = command;
-    const order = this.#orderOf(scenario, prepared);
+  async #runInWorker(scenario: Listed, prepared: Prepared, onReady: () => void): Promise<ScenarioRecord> {
+    const { command, entry, withoutPlugin, aim, spares } = this.#options;
+    const { settings, emit, signal, hurry, lendTerminal: lend } = command;
+    const spare = await spares.take({ settings, entry, scenario, prepared });
+    await using worker = spare?.worker ?? new ScenarioWorker();
+    const sandbox = this.#sandboxOf(scenario);
+    const order = this.#orderOf(scenario, prepared, spare?.sandbox ?? sandbox);
     const [host, name] = [entry.name, scenario.name];
     const events: ScenarioEvent[] = [];
     const onEvent = (event: ScenarioEvent) => {
-      events.push(event);
-      this.#file.add({ type: "scenario", name, event });
+      if (event.type !== "waiting") {
+        events.push(event);
+        this.#file.add({ type: "scenario", name, event });
+      }
+      if (event.type === "ready") onReady();
       emit({ type: "scenario-event", host, name, event });
     };
     emit({ type: "scenario-start", host, name });
-    const output = await runWorker(order, { timeouts: timeoutsOf(settings.shared, scenario), signal, hurry, onEvent });
+    const timeouts = timeoutsOf(settings.shared, scenario);
+    const output = await worker.run(order, { timeouts, signal, hurry, lend, onEvent });
     const record = foldScenario(order.identity, events);
     if (!events.some(({ type }) => type === "ended")) await salvage(order.folders, record);
     if (isGood(record.status) && !command.keep) remove(order.folders.sandbox);
+    else if (order.folders.sandbox !== sandbox && existsSync(order.folders.sandbox)) {
+      // It was booted before this run's directory was made.
+      mkdirSync(dirname(sandbox), { recursive: true });
+      renameSync(order.folders.sandbox, sandbox);
+    }
     const { evidence } = order.folders;
     emit({ type: "scenario-end", host, record, evidence, output, withoutPlugin, aim });
     return record;

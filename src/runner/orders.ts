@@ -1,5 +1,7 @@
-// What the launcher tells a worker, and what a worker that lists tells back.
+// What the launcher tells a worker, and what a worker tells back besides its events.
+import { dirname, join } from "node:path";
 import type { ScenarioOptions, SharedOptions } from "../../types/config.js";
+import type { Viewport } from "../../types/screen.js";
 import type { Identity } from "../evidence/events.ts";
 import type { SourceLine } from "../evidence/schema.ts";
 import type { Folders, Prepared } from "../prepare/plan.ts";
@@ -11,6 +13,8 @@ export interface Listed extends Identity, Pick<ScenarioOptions, "hosts" | "witho
   calls: Pick<SourceLine, "file" | "line">[];
   skipped: boolean;
   only: boolean;
+  /** Its groups' options and its own, as far as JSON holds them, if its host may boot ahead. */
+  ahead: ScenarioOptions[] | undefined;
 }
 
 export type Listing = { scenarios: Listed[] } | { error: string } | { importing: string };
@@ -27,9 +31,29 @@ export interface ScenarioOrder {
   prepared: Prepared;
   folders: Folders;
   updateSnapshots: boolean;
+  /** Whether the launcher has a terminal to lend, and whether a failure is to borrow it. */
+  terminal: "none" | "lent" | "debug";
   shared: SharedOptions;
   /** Set when the config holds code, which JSON cannot carry: a hook, a route, or a host of its own. */
   configFile: string | undefined;
 }
 
-export type Order = ListOrder | ScenarioOrder;
+/** To boot a host, and hold it until a scenario's order comes over the link. */
+export interface AheadOrder extends Pick<ScenarioOrder, "prepared" | "shared"> {
+  type: "ahead";
+  own: ScenarioOptions[];
+  sandbox: string;
+}
+
+export type Order = ListOrder | ScenarioOrder | AheadOrder;
+
+export type ToWorker =
+  | ScenarioOrder
+  /** The terminal is the worker's from the first of these. */
+  | { type: "window"; size: Viewport }
+  | { type: "typed"; base64: string };
+
+export type ToLauncher = { type: "held" | "borrow" | "give-back" } | { type: "paint"; text: string };
+
+/** The socket on which a launcher and its worker say these. */
+export const linkBeside = (resultFile: string) => join(dirname(resultFile), "link");

@@ -10,11 +10,13 @@ import type { ScenarioEvent } from "../evidence/events.ts";
 import { FILES, recordingPath, writeFailure } from "../evidence/files.ts";
 import type { ScenarioRecord } from "../evidence/schema.ts";
 import type { Folders } from "../prepare/plan.ts";
-import { describeExit, Unverified } from "../process/owned.ts";
+import { describeExit, type Owned, Unverified } from "../process/owned.ts";
 import { TimedOut } from "../process/run.ts";
 import { toCast } from "../terminal/cast.ts";
-import type { ScenarioOrder } from "./orders.ts";
-import { WorkerProcess } from "./spawn-worker.ts";
+import type { Lender } from "../terminal/handover.ts";
+import type { AheadOrder, ScenarioOrder } from "./orders.ts";
+import { type WorkerEnd, WorkerProcess } from "./spawn-worker.ts";
+import { WorkerLink } from "./worker-link.ts";
 
 /** For a worker's own start, and the saving of evidence. */
 const SLACK_MS = 2000;
@@ -26,6 +28,7 @@ export interface WorkerOptions {
   timeouts: Timeouts;
   signal: AbortSignal;
   hurry: AbortSignal;
+  lend: Lender | undefined;
   /** Gets the worker's events as they come, and then the launcher's own. */
   onEvent(event: ScenarioEvent): void;
 }
@@ -41,61 +44,124 @@ export async function salvage({ sandbox, evidence }: Folders, record: ScenarioRe
   if (screen) writeAtomic(join(evidence, FILES.replay), toCast([{ path, offsetMs: 0 }]));
 }
 
-/** One scenario on one host, in a worker of its own. Gives what the author's code printed. */
-export async function runWorker(order: ScenarioOrder, options: WorkerOptions): Promise<string> {
-  const { timeouts, signal, hurry, onEvent } = options;
-  const started = performance.now();
-  try {
-    mkdirSync(order.folders.evidence);
-  } catch (error) {
-    throw new Fault(`Cannot write ${order.folders.evidence}: ${messageOf(error)}`);
-  }
-  using worker = new WorkerProcess();
-  const reader = new LineReader(worker.resultFile);
-  const force = new Stop();
-  const graceMs = timeouts.cleanupMs + SLACK_MS;
-  let deadline = started + timeouts.scenarioMs + graceMs;
-  const follow = () => {
-    for (const line of reader.next()) {
-      const event: ScenarioEvent = JSON.parse(line);
-      if (event.type === "cleaning-up") deadline = Math.max(deadline, performance.now() + timeouts.stepMs + graceMs);
-      onEvent(event);
-    }
-    if (performance.now() < deadline) return;
-    force.abort(new TimedOut(`The scenario's worker did not end within ${Math.round(deadline - started)} ms.`));
-  };
-  const following = setInterval(() => Promise.try(follow).catch(force.abort), FOLLOW_MS);
+/** A worker for one scenario on one host. It is started with the scenario's order, or ahead of it. */
+export class ScenarioWorker implements AsyncDisposable {
+  #process = new WorkerProcess();
+  #link = new WorkerLink(this.#process.resultFile);
+  #force = new Stop();
+  #owned: Owned | undefined;
+  #running: Promise<WorkerEnd> | undefined;
+  #hasEnded = false;
 
-  let askPolitely = () => false;
-  const interrupt = () => {
-    if (askPolitely()) setTimeout(() => force.abort(signal.reason), graceMs).unref();
-    else force.abort(signal.reason);
-  };
-  signal.addEventListener("abort", interrupt);
-  const { output, end } = await worker
-    .run(order, {
-      what: "The scenario's worker",
-      cwd: order.prepared.projectRoot,
-      timeoutMs: NEVER_MS,
-      signal: AbortSignal.any([force.signal, hurry]),
-      started(owned) {
-        askPolitely = () => owned.signal("SIGTERM");
-      },
-    })
-    .finally(() => {
-      clearInterval(following);
-      signal.removeEventListener("abort", interrupt);
+  #start(order: ScenarioOrder | AheadOrder): Promise<WorkerEnd> {
+    const options = { what: "The scenario's worker", cwd: order.prepared.projectRoot, timeoutMs: NEVER_MS };
+    const started = (owned: Owned) => {
+      this.#owned = owned;
+    };
+    return this.#process.run(order, { ...options, signal: this.#force.signal, started }).finally(() => {
+      this.#hasEnded = true;
     });
-  follow();
+  }
 
-  const error = "error" in end ? end.error : undefined;
-  onEvent({
-    type: "worker-ended",
-    durationMs: msSince(started),
-    how: "exit" in end ? `The worker ${describeExit(end.exit)} and left no result.` : messageOf(error),
-    timedOutMs: error instanceof TimedOut ? timeouts.scenarioMs : undefined,
-  });
-  if (error instanceof Unverified) onEvent({ type: "worker-unverified", message: error.message });
-  if (signal.aborted) onEvent({ type: "interrupted", message: messageOf(signal.reason) });
-  return output;
+  /** Resolves when the host waits for its plugin. */
+  bootAhead(order: AheadOrder): Promise<void> {
+    this.#running = this.#start(order);
+    return this.#link.held;
+  }
+
+  get hasEnded(): boolean {
+    return this.#hasEnded;
+  }
+
+  /** Passes on the worker's events, and holds it to its deadline. */
+  #follow({ timeouts, onEvent, lend }: WorkerOptions): Disposable {
+    const reader = new LineReader(this.#process.resultFile);
+    const graceMs = timeouts.cleanupMs + SLACK_MS;
+    const started = performance.now();
+    let deadline = started + timeouts.scenarioMs + graceMs;
+    let paused = false;
+    this.#link.lend = async (use) => {
+      const since = performance.now();
+      paused = true;
+      await lend?.(use);
+      paused = false;
+      deadline += performance.now() - since;
+    };
+    const read = () => {
+      for (const line of reader.next()) {
+        const event: ScenarioEvent = JSON.parse(line);
+        if (event.type === "cleaning-up") deadline = Math.max(deadline, performance.now() + timeouts.stepMs + graceMs);
+        onEvent(event);
+      }
+    };
+    const look = () => {
+      read();
+      if (!paused && performance.now() >= deadline)
+        throw new TimedOut(`The scenario's worker did not end within ${Math.round(deadline - started)} ms.`);
+    };
+    const following = setInterval(() => Promise.try(look).catch(this.#force.abort), FOLLOW_MS);
+    return {
+      [Symbol.dispose]() {
+        clearInterval(following);
+        read();
+      },
+    };
+  }
+
+  #heed({ signal, hurry, timeouts }: WorkerOptions): Disposable {
+    const force = () => this.#force.abort(signal.reason);
+    const interrupt = () => {
+      if (this.#owned?.signal("SIGTERM")) setTimeout(force, timeouts.cleanupMs + SLACK_MS).unref();
+      else force();
+    };
+    if (signal.aborted) force();
+    signal.addEventListener("abort", interrupt);
+    hurry.addEventListener("abort", force);
+    return {
+      [Symbol.dispose]() {
+        signal.removeEventListener("abort", interrupt);
+        hurry.removeEventListener("abort", force);
+      },
+    };
+  }
+
+  async #carryOut(order: ScenarioOrder, options: WorkerOptions): Promise<WorkerEnd> {
+    using _events = this.#follow(options);
+    using _signals = this.#heed(options);
+    if (this.#running) this.#link.give(order);
+    this.#running ??= this.#start(order);
+    return await this.#running;
+  }
+
+  /** Gives what the author's code printed. */
+  async run(order: ScenarioOrder, options: WorkerOptions): Promise<string> {
+    const { timeouts, signal, onEvent } = options;
+    const started = performance.now();
+    try {
+      mkdirSync(order.folders.evidence);
+    } catch (error) {
+      throw new Fault(`Cannot write ${order.folders.evidence}: ${messageOf(error)}`);
+    }
+    const { output, end } = await this.#carryOut(order, options);
+    const error = "error" in end ? end.error : undefined;
+    onEvent({
+      type: "worker-ended",
+      durationMs: msSince(started),
+      how: "exit" in end ? `The worker ${describeExit(end.exit)} and left no result.` : messageOf(error),
+      timedOutMs: error instanceof TimedOut ? timeouts.scenarioMs : undefined,
+    });
+    if (error instanceof Unverified) onEvent({ type: "worker-unverified", message: error.message });
+    if (signal.aborted) onEvent({ type: "interrupted", message: messageOf(signal.reason) });
+    return output;
+  }
+
+  /** One that never had its turn has run nothing of the author's, so it is not asked first. It throws if any of it is left. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    const hadEnded = this.#hasEnded;
+    this.#force.abort(new Error("The worker is not needed."));
+    const { end } = (await this.#running) ?? {};
+    this.#link[Symbol.dispose]();
+    this.#process[Symbol.dispose]();
+    if (!hadEnded && end && "error" in end && end.error instanceof Unverified) throw end.error;
+  }
 }

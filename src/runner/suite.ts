@@ -5,6 +5,7 @@ import { Stop } from "../base/stop.ts";
 import type { HostEntry } from "../config/host-entry.ts";
 import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
 import { BAILED, isGood, type Outcome, worst } from "../evidence/status.ts";
+import { forecastOf } from "../prepare/ahead.ts";
 import type { PluginUnderTest } from "../prepare/plan.ts";
 import type { Command, Invocation } from "./command.ts";
 import type { RunDirectory } from "./directory.ts";
@@ -13,6 +14,7 @@ import { HostRun } from "./host-run.ts";
 import { listScenarios } from "./listing.ts";
 import { inParallel, longestFirst, readDurations, saveDurations } from "./pool.ts";
 import { keyOf, type Planned, type Selection, select } from "./select.ts";
+import { Spares } from "./spares.ts";
 
 export interface SuiteOptions {
   /** What to pack; a function packs by itself. */
@@ -25,6 +27,12 @@ export interface SuiteOptions {
   /** No scenario begins after one of which this is true. */
   stopAfter?: ((result: Omit<Result, "receipt">) => boolean) | false;
   aim?: Aim;
+  /** In place of the order of declaration. */
+  order?(planned: Planned[]): Planned[];
+  /** Hosts that were booted before this run, which stay their keeper's. */
+  spares?: Spares;
+  /** What a function that packs is likely to give. */
+  forecast?: PluginUnderTest | null;
 }
 
 export interface Result extends Planned {
@@ -62,13 +70,22 @@ function digestOf(dealt: Planned[]): string {
   return sha256(JSON.stringify([dealt.map(keyOf).sort(), texts.sort()]));
 }
 
-async function runPlanned(command: Command, planned: Planned[], run: (one: Planned) => Promise<ScenarioRecord>) {
+async function runPlanned(
+  command: Command,
+  planned: Planned[],
+  {
+    order,
+    run,
+  }: Pick<SuiteOptions, "order"> & { run(one: Planned, next: Planned | undefined): Promise<ScenarioRecord> },
+) {
   const { settings, jobs } = command;
   const timed = jobs > 1 && command.cache;
   const durations = timed ? readDurations(settings.root) : {};
   const records = new Map<Planned, ScenarioRecord>();
-  await inParallel(longestFirst(planned, durations), jobs, async (one) => {
-    const record = await run(one);
+  const byLength = longestFirst(planned, durations);
+  const queue = order?.(byLength) ?? byLength;
+  await inParallel(queue, jobs, async (one) => {
+    const record = await run(one, queue[queue.indexOf(one) + jobs]);
     records.set(one, record);
     if (record.durationMs) durations[keyOf(one)] = record.durationMs;
   });
@@ -84,7 +101,15 @@ export async function runSuite(command: Command, directory: RunDirectory, option
   const abandoned = new Stop();
   const packing =
     typeof plugin === "function" ? plugin() : preparation.pack(plugin, AbortSignal.any([signal, abandoned.signal]));
-  const packed = packing.catch(() => {});
+  let isPacked = false;
+  const packed = packing.then(
+    () => (isPacked = true),
+    () => {},
+  );
+  const guess = () =>
+    typeof plugin === "object" && !plugin.tarball ? forecastOf(plugin, settings.root) : options.forecast;
+  const forecast = async () => (isPacked ? undefined : guess()) ?? (await packing);
+  await using ownSpares = new Spares();
   const hostRuns = new Map<string, HostRun>();
   let bailed = false;
   try {
@@ -100,6 +125,8 @@ export async function runSuite(command: Command, directory: RunDirectory, option
       command,
       directory,
       packing,
+      forecast,
+      spares: options.spares ?? ownSpares,
       selection,
       withoutPlugin: !!settings.plugin && !plugin,
       updateSnapshots: !!options.updateSnapshots,
@@ -110,10 +137,15 @@ export async function runSuite(command: Command, directory: RunDirectory, option
     // The receipts now say what was skipped, but a run of nothing proves nothing.
     if (whyEmpty) throw new Fault(whyEmpty);
 
-    const records = await runPlanned(command, planned, async (one) => {
-      const record = await (hostRuns.get(one.host) as HostRun).run(one.scenario);
-      if (stopAfter && !bailed) bailed = stopAfter({ ...one, record });
-      return record;
+    const hostRunOf = ({ host }: Planned) => hostRuns.get(host) as HostRun;
+    const records = await runPlanned(command, planned, {
+      order: options.order,
+      async run(one, next) {
+        const bootNext = () => next && void hostRunOf(next).bootAhead(next.scenario);
+        const record = await hostRunOf(one).run(one.scenario, bootNext);
+        if (stopAfter && !bailed) bailed = stopAfter({ ...one, record });
+        return record;
+      },
     });
     const { receipts } = directory;
     const results = planned.map((one) => ({
@@ -126,6 +158,7 @@ export async function runSuite(command: Command, directory: RunDirectory, option
     return { status: worst(statuses), receipts, results };
   } finally {
     abandoned.abort(new Error("The run has ended."));
+    bailed = true;
     // Nothing that was begun may outlive the run.
     await Promise.all([packed, ...[...hostRuns.values()].map(({ finding }) => finding)]);
   }

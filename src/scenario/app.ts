@@ -16,6 +16,8 @@ import { guard } from "./guard.ts";
 import { use } from "./live.ts";
 import { locatorOf, type ScreenLocator, show } from "./locator.ts";
 import { runCommand } from "./palette.ts";
+import { pause } from "./pause.ts";
+import { sourceOf } from "./source.ts";
 import { submit } from "./submit.ts";
 import { LiveTerminalView } from "./terminal-view.ts";
 
@@ -55,6 +57,11 @@ class HostApp implements App {
   focus = () => this.#send("focus()", () => this.#session.input.setFocus(true));
   blur = () => this.#send("blur()", () => this.#session.input.setFocus(false));
   restart = () => this.#send("restart()", () => this.#session.restart());
+
+  pause = () => {
+    const source = sourceOf();
+    return this.#send("pause()", () => pause(this.#own, source));
+  };
 
   resize = (cols: number, rows: number) =>
     this.#send(`resize(${cols}, ${rows})`, async () => {

@@ -118,6 +118,7 @@ export const APP_STEPS: Signatures = {
   blur: {},
   signal: { name: Some },
   restart: {},
+  pause: {},
   waitForExit: { options: options({}) },
 };
 

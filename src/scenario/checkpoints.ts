@@ -12,6 +12,7 @@ import type { Inputs } from "./inputs.ts";
 import { obstacle } from "./observe.ts";
 import { Standing } from "./standing.ts";
 import type { Steps } from "./steps.ts";
+import { WaitingReport } from "./waiting.ts";
 
 interface Checkpoint extends Subject {
   name: string;
@@ -115,9 +116,12 @@ export class Checkpoints {
     const startedAt = performance.now();
     const earlier = check.pure ? await Promise.all(screensBefore.map(check.read)) : [];
     const alreadyTrue = earlier.some(({ pass }) => pass);
+    const { name, target } = subject;
+    using waiting = new WaitingReport(session.log, { name, target, matcher: check.matcher, expected: check.expected });
     let hasMatched = false;
     const read = async () => {
       const reading = await check.read(session.screen);
+      waiting.add(reading);
       if (reading.pass && !hasMatched) {
         hasMatched = true;
         await this.#standing.dropOutdated();

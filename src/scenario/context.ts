@@ -1,4 +1,5 @@
 import type { Session } from "../session/session.ts";
+import type { Lender } from "../terminal/handover.ts";
 import { Checkpoints } from "./checkpoints.ts";
 import { Inputs } from "./inputs.ts";
 import { Steps } from "./steps.ts";
@@ -10,10 +11,13 @@ export interface Context {
   readonly inputs: Inputs;
   readonly checkpoints: Checkpoints;
   readonly updateSnapshots: boolean;
+  /** Lends the author's terminal, if there is one. */
+  readonly borrowTerminal: Lender | undefined;
 }
 
-export function contextOf(session: Session, updateSnapshots: boolean): Context {
+export function contextOf(session: Session, updateSnapshots: boolean, borrowTerminal?: Lender): Context {
   const steps = new Steps(session.stop.signal);
   const inputs = new Inputs(session, steps);
-  return { session, steps, inputs, checkpoints: new Checkpoints(session, steps, inputs), updateSnapshots };
+  const checkpoints = new Checkpoints(session, steps, inputs);
+  return { session, steps, inputs, checkpoints, updateSnapshots, borrowTerminal };
 }

@@ -12,6 +12,7 @@ import { foldersUnder, type Plan } from "../prepare/plan.ts";
 import { Preparation } from "../prepare/preparation.ts";
 import { makeRunFolder } from "../sandbox/location.ts";
 import { boot } from "../session/session.ts";
+import { hasTerminal, userTerminal } from "../terminal/user-terminal.ts";
 import { appOf } from "./app.ts";
 import { contextOf } from "./context.ts";
 import { closingChecks } from "./ending.ts";
@@ -34,7 +35,11 @@ export async function launchPlan(
     release(true);
     throw explained(error, log.record.error?.message);
   });
-  const context = contextOf(session, updateSnapshots);
+  const context = contextOf(
+    session,
+    updateSnapshots,
+    hasTerminal() ? (use) => use(userTerminal("app.pause()")) : undefined,
+  );
   const live = goLive(context);
 
   const end = async () => {

@@ -1,7 +1,7 @@
 import type { Screen } from "../../types/screen.js";
 import { Failure } from "../base/errors.ts";
 import type { Session } from "../session/session.ts";
-import type { Reading, Settled } from "../terminal/settle.ts";
+import { type Reading, type Settled, WINDOW_MS } from "../terminal/settle.ts";
 
 /** What kept a wait from reading a settled screen at all, if anything did. */
 export function obstacle(settled: Settled<Reading>): unknown {
@@ -19,4 +19,11 @@ export async function observe<R extends Reading>(
   const error = obstacle(settled);
   if (error) throw error;
   return { ...settled.reading, pass: settled.outcome === "passed" };
+}
+
+/** Waits until the screen's text stays as it is. One that never does, such as with a spinner, is taken as it is in the end. */
+export async function awaitQuiet(session: Session, mostMs: number): Promise<void> {
+  const read = () => ({ pass: true, part: session.screen.lines.join("\n") });
+  const error = obstacle(await session.current.settle({ read, timeoutMs: mostMs, holdMs: WINDOW_MS }));
+  if (error) throw error;
 }

@@ -1,17 +1,20 @@
 import type { App } from "../../types/app.js";
 import { Failure, Fault } from "../base/errors.ts";
 import type { Stop } from "../base/stop.ts";
-import { msSince } from "../base/time.ts";
+import { Deadline, msSince } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
 import type { ScenarioRecord } from "../evidence/schema.ts";
 import type { Plan } from "../prepare/plan.ts";
-import { boot } from "../session/session.ts";
+import type { HeldHost } from "../session/held-host.ts";
+import { boot, type Session } from "../session/session.ts";
+import type { Lender } from "../terminal/handover.ts";
 import { appOf } from "./app.ts";
 import { type Context, contextOf } from "./context.ts";
 import type { Declared } from "./declarations.ts";
 import { checkAwaited, closingChecks } from "./ending.ts";
 import { callAuthor, type Hook, reportThrown, runAfter, runBefore, Thrown } from "./hooks.ts";
 import { goLive } from "./live.ts";
+import { pauseAtFailure } from "./pause.ts";
 
 export interface ScenarioRun extends Pick<Declared, "body" | "hooks"> {
   plan: Plan;
@@ -19,10 +22,15 @@ export interface ScenarioRun extends Pick<Declared, "body" | "hooks"> {
   /** Abort it to cut the scenario short. */
   stop: Stop;
   updateSnapshots: boolean;
+  /** A host that was booted ahead for it. */
+  held?: HeldHost;
+  borrowTerminal?: Lender;
+  /** With this, the host is handed to the author at a failure. It aborts when the run is interrupted. */
+  debug?: AbortSignal;
 }
 
 /** Reports what the work throws. Gives false if the scenario has failed by then. */
-async function attempt(context: Context, work: () => Promise<unknown>): Promise<boolean> {
+async function attemptIn(context: Context, work: () => Promise<unknown>): Promise<boolean> {
   const { session, steps, checkpoints } = context;
   const before = checkpoints.saved.length;
   try {
@@ -41,10 +49,18 @@ async function callAwaited(context: Context, what: string, work: () => unknown):
   checkAwaited(context);
 }
 
-async function runBody(context: Context, app: App, { body, hooks }: ScenarioRun): Promise<void> {
+async function runBody(context: Context, app: App, { body, hooks, debug }: ScenarioRun): Promise<void> {
   const { session, checkpoints } = context;
-  const call = (what: string, run: (app: App) => unknown) =>
-    attempt(context, () => callAwaited(context, what, () => run(app)));
+  let debugged = false;
+  const attempt = async (work: () => Promise<unknown>) => {
+    const good = await attemptIn(context, work);
+    if (!good && debug && !debugged) {
+      debugged = true;
+      await pauseAtFailure(context, debug);
+    }
+    return good;
+  };
+  const call = (what: string, run: (app: App) => unknown) => attempt(() => callAwaited(context, what, () => run(app)));
   const callHook = ({ name, run }: Hook<[App]>) => checkpoints.inHook(name, () => call(name, run));
 
   let good = true;
@@ -56,7 +72,7 @@ async function runBody(context: Context, app: App, { body, hooks }: ScenarioRun)
     session.log.add({ type: "body-ended", bodyMs: msSince(started) });
   }
   // A hook's input would take away what the body's last checkpoint must hold.
-  if (good && hooks.afterEach.length) good = await attempt(context, () => checkpoints.checkAgain());
+  if (good && hooks.afterEach.length) good = await attempt(() => checkpoints.checkAgain());
 
   for (const hook of hooks.afterEach) {
     if (!good) session.evidence.keepScreen(session.screen);
@@ -66,7 +82,7 @@ async function runBody(context: Context, app: App, { body, hooks }: ScenarioRun)
   if (!good) return;
 
   const own = checkpoints.saved.filter(({ hook }) => !hook);
-  good = await attempt(context, async () => {
+  good = await attempt(async () => {
     if (!checkpoints.checkMatchersCalled()) return;
     if (!own.length) throw new Fault("The scenario has no checkpoint, so it proves nothing.");
     await closingChecks(context);
@@ -89,24 +105,34 @@ function doubtsOf({ steps, checkpoints }: ScenarioRecord): string[] {
 
 const given = (app: App, hook: Hook<[App]>): Hook => ({ ...hook, run: () => hook.run(app) });
 
-function startDeadline({ plan, log, stop }: ScenarioRun): Disposable {
+function startDeadline({ plan, log, stop }: ScenarioRun): Deadline {
   const { scenarioMs } = plan.options.timeouts;
-  const timer = setTimeout(() => {
+  return new Deadline(scenarioMs, () => {
     if (log.record.startupMs === null) {
       stop.abort(new Fault(`The host was not ready within the scenario's ${scenarioMs} ms.`));
     } else stop.abort(new Failure("timeout", `The scenario timed out after ${scenarioMs} ms.`));
-  }, scenarioMs);
-  return { [Symbol.dispose]: () => clearTimeout(timer) };
+  });
+}
+
+async function hostFor({ plan, log, stop, hooks, held }: ScenarioRun): Promise<Session | undefined> {
+  if (hooks.beforeBoot.length || plan.options.setup.length) await held?.dismiss();
+  if (!(await runBefore(hooks.beforeBoot, log, stop.signal))) return undefined;
+  try {
+    return (await held?.resume(plan, stop)) ?? (await boot(plan, log, stop));
+  } catch (error) {
+    log.report(error);
+    return undefined;
+  }
 }
 
 /** Runs one scenario from start-up to cleanup. All that comes of it is in the log. */
 export async function runScenario(run: ScenarioRun): Promise<void> {
-  const { plan, log, stop, hooks } = run;
-  using _deadline = startDeadline(run);
-  const prepared = await runBefore(hooks.beforeBoot, log, stop.signal);
-  const session = prepared && (await boot(plan, log, stop).catch((error) => log.report(error)));
+  const { plan, log, hooks, borrowTerminal } = run;
+  using deadline = startDeadline(run);
+  const session = await hostFor(run);
   if (session) {
-    const context = contextOf(session, run.updateSnapshots);
+    const lend: Lender | undefined = borrowTerminal && ((use) => deadline.suspend(() => borrowTerminal(use)));
+    const context = contextOf(session, run.updateSnapshots, lend);
     using _live = goLive(context, { ownedByScenario: true });
     await runBody(context, appOf(context), run);
     await session.end();

@@ -7,25 +7,34 @@ import type { Screen } from "../../types/screen.js";
 import { writeAtomic, writeJson } from "../base/files.ts";
 import type { EventLog } from "../evidence/event-log.ts";
 import { FILES, recordingPath, writeFailure } from "../evidence/files.ts";
-import type { Folders } from "../prepare/plan.ts";
+import type { Plan } from "../prepare/plan.ts";
 import { RESTART_GAP_MS, type Recording, toCast } from "../terminal/cast.ts";
 
 /** The files that one session leaves beside the receipt. One that cannot be written is reported, never thrown. */
 export class Evidence {
-  #folders: Folders;
+  #plan: Pick<Plan, "folders">;
   #log: EventLog;
   #recordings: Recording[] = [];
   #screen: Screen | undefined;
   #savedFailure: string | undefined;
 
-  constructor(folders: Folders, log: EventLog) {
-    this.#folders = folders;
+  constructor(plan: Pick<Plan, "folders">, log: EventLog) {
+    this.#plan = plan;
     this.#log = log;
+  }
+
+  get #folders() {
+    return this.#plan.folders;
   }
 
   /** Where the latest recording begins in the replay. */
   get offsetMs(): number {
     return this.#recordings.at(-1)?.offsetMs ?? 0;
+  }
+
+  /** The path of the latest. */
+  get recording(): string {
+    return this.#recordings.at(-1)?.path ?? "";
   }
 
   /** The path for the recording of a start of the host. */

@@ -19,7 +19,7 @@ type Failed = Extract<LoadState, { state: "failed" }>;
 
 export const labelOf = ({ manifest }: PackedPlugin) => `${manifest.name}@${manifest.version}`;
 
-function installedCopy({ plan, sandboxed }: Loading, plugin: PackedPlugin): string | undefined {
+export function installedCopy({ plan, sandboxed }: Omit<Loading, "signal">, plugin: PackedPlugin): string | undefined {
   const folder = plan.host.installFolder?.(plugin, sandboxed.sandbox.paths, plan.info.version);
   if (!folder || !existsSync(folder)) return undefined;
   const manifest = listFiles(folder).find((path) => path.endsWith(`node_modules/${plugin.manifest.name}/package.json`));

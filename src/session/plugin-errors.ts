@@ -34,13 +34,12 @@ export class PluginErrors {
   #plugins: () => PackedPlugin[];
   #known = new Set<string>();
   #reported = 0;
-  #unmatched: Set<string | RegExp>;
+  #matched = new Set<string | RegExp>();
 
   constructor(plan: Plan, log: EventLog, plugins: () => PackedPlugin[]) {
     this.#plan = plan;
     this.#log = log;
     this.#plugins = plugins;
-    this.#unmatched = new Set(plan.plugin ? plan.options.expectErrors : []);
   }
 
   #folderOf(frame: Frame, index: number): string | undefined {
@@ -71,7 +70,7 @@ export class PluginErrors {
     const matching = this.#plan.options.expectErrors.filter((pattern) =>
       texts.some((text) => (typeof pattern === "string" ? text.includes(pattern) : text.search(pattern) >= 0)),
     );
-    for (const pattern of matching) this.#unmatched.delete(pattern);
+    for (const pattern of matching) this.#matched.add(pattern);
     return matching.length > 0;
   }
 
@@ -115,8 +114,8 @@ export class PluginErrors {
 
   /** For when the host has ended, and has written all that it will. */
   reportUnmatched(): void {
-    if (this.#log.record.error) return;
-    for (const pattern of this.#unmatched) {
+    if (this.#log.record.error || !this.#plan.plugin) return;
+    for (const pattern of new Set(this.#plan.options.expectErrors).difference(this.#matched)) {
       const shown = typeof pattern === "string" ? JSON.stringify(pattern) : `${pattern}`;
       this.#log.report(new Failure("plugin-error", `expectErrors has ${shown}, but the plugin threw nothing like it.`));
     }

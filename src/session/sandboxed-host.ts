@@ -16,7 +16,6 @@ import { SharedInstall } from "./shared-install.ts";
 /** A sandbox made ready for its host: files, plugins, the host's config, and any server that the host needs. */
 export class SandboxedHost implements AsyncDisposable {
   readonly sandbox: Sandbox;
-  readonly sharedInstall: SharedInstall;
   plugins: HostContext["plugins"] = [];
   models: HostContext["models"] = [];
   install: "cold" | "copied" | null = null;
@@ -31,11 +30,12 @@ export class SandboxedHost implements AsyncDisposable {
     this.#plan = plan;
     this.#signal = signal;
     this.sandbox = new Sandbox(plan.folders.sandbox, plan.projectRoot, plan.network);
-    const { host, plugin, info } = plan;
-    this.sharedInstall = new SharedInstall(
-      plan,
-      plugin ? host.installFolder?.(plugin, this.sandbox.paths, info.version) : undefined,
-    );
+  }
+
+  get sharedInstall(): SharedInstall {
+    const { host, plugin, info } = this.#plan;
+    const own = plugin ? host.installFolder?.(plugin, this.sandbox.paths, info.version) : undefined;
+    return new SharedInstall(this.#plan, own);
   }
 
   /** Those that run now. */

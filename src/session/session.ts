@@ -35,39 +35,47 @@ export class Session {
   readonly stop: Stop;
   readonly evidence: Evidence;
   readonly frames = new FrameHistory();
-  #sandboxed: SandboxedHost;
+  readonly sandboxed: SandboxedHost;
   #errors: PluginErrors;
   #model: ScriptedModel | undefined;
   #http: Router | undefined;
   #start: Start | undefined;
   #ending: Promise<void> | undefined;
 
-  private constructor(plan: Plan, log: EventLog, stop: Stop) {
+  /** It starts nothing. `boot` is the way to a host, and `HeldHost` the same way in two steps. */
+  constructor(plan: Plan, log: EventLog, stop: Stop) {
     this.plan = plan;
     this.log = log;
     this.stop = stop;
-    this.evidence = new Evidence(plan.folders, log);
-    this.#sandboxed = new SandboxedHost(plan, stop.signal);
-    this.#errors = new PluginErrors(plan, log, () => this.#sandboxed.plugins);
+    this.evidence = new Evidence(plan, log);
+    this.sandboxed = new SandboxedHost(plan, stop.signal);
+    this.#errors = new PluginErrors(plan, log, () => this.sandboxed.plugins);
   }
 
   /** Gives a host that is ready for keys. If there is none to give, it reports why, cleans up, and throws. */
   static async boot(plan: Plan, log: EventLog, stop = new Stop()): Promise<Session> {
-    const started = performance.now();
-    mkdirSync(plan.folders.evidence, { recursive: true });
     const session = new Session(plan, log, stop);
+    return await session.finishBoot(session.spawn());
+  }
+
+  async finishBoot(spawning?: Promise<void>): Promise<Session> {
+    const { plan, log, stop } = this;
+    const started = performance.now();
     try {
-      await session.#boot();
+      mkdirSync(plan.folders.evidence, { recursive: true });
+      await spawning;
+      await this.#awaitHost();
+      this.sandboxed.sharedInstall.keep();
     } catch (error) {
       log.report(error);
-      await session.#end(new Stop().signal);
+      await this.#end(new Stop().signal);
       const inDoubt = error instanceof NeverReady && plan.plugin && !stop.signal.aborted;
-      const cause = inDoubt ? await session.#blame(error) : error;
+      const cause = inDoubt ? await this.#blame(error) : error;
       stop.abort(ENDED);
       throw cause;
     }
     log.add({ type: "ready", startupMs: msSince(started) });
-    return session;
+    return this;
   }
 
   /** Boots the same host once without the plugin, and gives what that makes of a start-up that died or hung. */
@@ -97,7 +105,8 @@ export class Session {
     return blamed;
   }
 
-  async #boot(): Promise<void> {
+  /** Lays out the sandbox, and starts the host in it. */
+  async spawn(): Promise<void> {
     const { host, options } = this.plan;
     const { stop } = this;
     const { warn } = this.log;
@@ -106,9 +115,8 @@ export class Session {
     if (options.model)
       this.#model = await startModel(this.plan, { onRequest: (text) => this.note("request", text), warn, stop });
     if (options.routes.length) await this.#startRoutes();
-    await this.#sandboxed.fill();
-    await this.#startHost();
-    this.#sandboxed.sharedInstall.keep();
+    await this.sandboxed.fill();
+    await this.#spawnHost();
   }
 
   async #startRoutes(): Promise<void> {
@@ -129,14 +137,18 @@ export class Session {
     routeThrough(sandbox.env, sandbox.paths.root, await this.#http.listen(), plan.options.env);
   }
 
-  async #startHost(): Promise<void> {
+  async #spawnHost(): Promise<void> {
     const { plan, log, stop } = this;
-    const launch = await this.#sandboxed.prepare(this.#model?.url);
+    const launch = await this.sandboxed.prepare(this.#model?.url);
     stop.signal.throwIfAborted();
     const recording = this.evidence.nextRecording(this.clockMs);
-    this.#start = new Start({ plan, log, stop, sandboxed: this.#sandboxed, errors: this.#errors }, launch);
-    await this.#start.begin(recording);
-    this.frames.add(recording, this.terminal.emulator);
+    this.#start = new Start({ plan, log, stop, sandboxed: this.sandboxed, errors: this.#errors }, launch);
+    await this.#start.spawn(recording);
+  }
+
+  async #awaitHost(): Promise<void> {
+    await this.current.awaitReady();
+    this.frames.add(this.evidence.recording, this.terminal.emulator);
   }
 
   get current(): Readonly<Start> {
@@ -165,7 +177,7 @@ export class Session {
   }
 
   get sandbox() {
-    return this.#sandboxed.sandbox;
+    return this.sandboxed.sandbox;
   }
 
   get timeouts() {
@@ -198,12 +210,13 @@ export class Session {
     const trouble = [...impolite, ...errors];
     if (trouble.length) throw new Fault(`The host cannot be restarted. ${trouble.join(" ")}`);
     this.current.watchdog.look();
-    await this.#startHost();
+    await this.#spawnHost();
+    await this.#awaitHost();
   }
 
   async #endHost(hurry: AbortSignal): Promise<Ending> {
     const host = await this.#start?.end(hurry);
-    const servers = await this.#sandboxed.stopServers(hurry);
+    const servers = await this.sandboxed.stopServers(hurry);
     return {
       // The terminal gives the same ending again, and a stray is listed once.
       strays: [...(host?.strays.splice(0) ?? []), ...servers.strays],
@@ -215,11 +228,15 @@ export class Session {
   /** Saves the evidence and ends the host. It never throws: what goes wrong is in the events. */
   end(hurry = new Stop().signal): Promise<void> {
     this.stop.abort(ENDED);
-    this.#ending ??= this.#end(hurry);
+    return this.#end(hurry);
+  }
+
+  #end(hurry: AbortSignal): Promise<void> {
+    this.#ending ??= this.#windUp(hurry);
     return this.#ending;
   }
 
-  async #end(hurry: AbortSignal): Promise<void> {
+  async #windUp(hurry: AbortSignal): Promise<void> {
     const { log, evidence } = this;
     const terminal = this.#start?.terminal;
     await terminal?.sync().catch(() => {});
@@ -239,8 +256,8 @@ export class Session {
     this.#start?.reportErrors();
     this.#errors.reportUnmatched();
     log.add({ type: "host-ended", impolite, errors });
-    await this.#sandboxed.tearDown(log);
-    await this.#sandboxed[Symbol.asyncDispose]().catch((error) =>
+    await this.sandboxed.tearDown(log);
+    await this.sandboxed[Symbol.asyncDispose]().catch((error) =>
       log.add({ type: "host-ended", impolite: [], errors: [messageOf(error)] }),
     );
     // A host writes its log late.

@@ -25,10 +25,14 @@ export class SharedInstall {
     return this.#shared && this.#rules.failsAlike ? `${this.#shared}.failed` : undefined;
   }
 
+  get hasFailed(): boolean {
+    return existsSync(this.#failureFile ?? "");
+  }
+
   /** Puts the copy in place, if there is one. It throws what an earlier install failed with. */
   take(): "cold" | "copied" {
     const failure = this.#failureFile;
-    if (failure && existsSync(failure)) {
+    if (failure && this.hasFailed) {
       const { kind, message } = readJson(failure) as Problem;
       const again = `${message.split("\n")[0]}\nThat was in an earlier scenario, and the install is not tried again.`;
       throw kind ? new Failure(kind, again) : new Fault(again);
@@ -50,6 +54,10 @@ export class SharedInstall {
       if (!existsSync(shared)) throw error;
       remove(draft); // A scenario beside this one was faster.
     }
+  }
+
+  forgetFailure(): void {
+    if (this.#failureFile) remove(this.#failureFile);
   }
 
   keepFailure(error: Error): void {

@@ -66,17 +66,22 @@ export class Start {
     this.#strayOutput = plan.plugin && host.drawsInFrames ? terminal.emulator.watchStrayOutput() : undefined;
   }
 
-  /** Spawns the host, and waits until it is ready for keys. */
-  async begin(recording: string): Promise<void> {
+  async spawn(recording: string): Promise<void> {
+    const { plan, stop, sandboxed } = this.#around;
+    const { launch } = this;
+    const cwd = sandboxed.sandbox.paths.workspace;
+    const program = { ...launch, profile: launch.profile, cwd, recording };
+    await this.terminal.launch(program, plan.options.timeouts.startupMs, stop.signal);
+  }
+
+  /** Waits until the host is ready for keys. */
+  async awaitReady(): Promise<void> {
     const { plan, log, stop, sandboxed, errors } = this.#around;
     const { launch, terminal, input } = this;
     const { signal } = stop;
-    const { stepMs, startupMs } = plan.options.timeouts;
     const onLoaded = (installed: string[]) => {
       errors.installed = installed;
     };
-    const cwd = sandboxed.sandbox.paths.workspace;
-    await terminal.launch({ ...launch, profile: launch.profile, cwd, recording }, startupMs, signal);
     try {
       await awaitReady({ plan, sandboxed, launch, terminal, input, log, signal, onLoaded });
     } catch (error) {
@@ -88,7 +93,7 @@ export class Start {
         throw new NeverReady(`${error.message} It was not ready yet.`);
       throw error;
     }
-    input.patienceMs = stepMs;
+    input.patienceMs = plan.options.timeouts.stepMs;
     if (plan.options.api) this.api = await launch.connect?.();
     this.framesWhenReady = terminal.emulator.watcher.frames;
   }

@@ -182,6 +182,15 @@ export class Input {
     this.#lastKeyAt = performance.now();
   }
 
+  canPress(notation: string): boolean {
+    try {
+      for (const key of parseKeys(notation)) encodeKey(key, this.#keyModes);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   async keys(notation: string): Promise<void> {
     checkSize(notation.length);
     const keys = parseKeys(notation);

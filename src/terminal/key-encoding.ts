@@ -6,8 +6,8 @@ export type KeyModes = Pick<Modes, "keyboardFlags" | "modifyOtherKeys" | "applic
 
 const CSI = "\x1b[";
 const FLAG = { disambiguate: 1, events: 2, alternates: 4, allKeys: 8, text: 16 };
-const CONTROLS: Record<string, number> = { Esc: 27, CR: 13, Tab: 9, BS: 127 };
-const LETTERS: Record<string, string> = {
+export const CONTROLS: Record<string, number> = { Esc: 27, CR: 13, Tab: 9, BS: 127 };
+export const LETTERS: Record<string, string> = {
   Up: "A",
   Down: "B",
   Right: "C",
@@ -19,7 +19,7 @@ const LETTERS: Record<string, string> = {
   F3: "R",
   F4: "S",
 };
-const TILDES: Record<string, number> = {
+export const TILDES: Record<string, number> = {
   Insert: 2,
   Del: 3,
   PageUp: 5,

@@ -44,3 +44,13 @@ export function encodeMouse(event: MouseEvent, { mouse, mouseEncoding }: Modes):
     mouseEncoding === "utf8" ? "utf8" : "latin1",
   );
 }
+
+/** The reverse: `code`, `x` and `y` are a report's three numbers. */
+export function mouseEventOf(code: number, x: number, y: number, released: boolean): MouseEvent {
+  const bare = code & ~(MOTION | MODIFIERS.shift | MODIFIERS.alt | MODIFIERS.ctrl);
+  const button = (Object.keys(BUTTONS) as MouseEvent["button"][]).find((name) => BUTTONS[name] === bare);
+  const modifiers = (Object.keys(MODIFIERS) as (keyof typeof MODIFIERS)[]).filter((name) => code & MODIFIERS[name]);
+  let action: MouseEvent["action"] = released || !button ? "release" : "press";
+  if (code & MOTION) action = button ? "drag" : "hover";
+  return { action, button: button ?? "left", col: x - 1, row: y - 1, modifiers };
+}

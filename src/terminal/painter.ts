@@ -53,6 +53,19 @@ function changeModes(from: Modes, to: Modes): string {
   ].join("");
 }
 
+/** Lines of our own, drawn over the foot of the window. */
+export interface Footnote {
+  lines: string[];
+  /** The index of the line that stands out. */
+  chosen?: number;
+}
+
+function paintNote(text: string, row: number, cols: number, chosen: boolean): string {
+  const plain = ` ${text.replace(/\p{Cc}/gu, " ")}`;
+  const padding = " ".repeat(Math.max(0, cols - Bun.stringWidth(plain)));
+  return `${CSI}${row + 1}H${CSI}0;${chosen ? "1;30;103" : "97;44"}m${plain}${padding}`;
+}
+
 /** Each method gives the bytes to write. */
 export class Painter {
   #rows: string[] = [];
@@ -67,8 +80,13 @@ export class Painter {
   }
 
   /** What lies outside the window is cut off. */
-  paint({ cells, cursor }: Screen, modes: Modes, window: Viewport): string {
-    const rows = cells.slice(0, window.rows).map((row, index) => paintRow(row.slice(0, window.cols), index));
+  paint({ cells, cursor }: Screen, modes: Modes, window: Viewport, note: Footnote = { lines: [] }): string {
+    const rows = Array.from({ length: window.rows }, (_, row) => {
+      const index = row - window.rows + note.lines.length;
+      const text = note.lines[index];
+      if (text !== undefined) return paintNote(text, row, window.cols, index === note.chosen);
+      return paintRow(cells[row]?.slice(0, window.cols) ?? [], row);
+    });
     const changed = rows.filter((row, index) => row !== this.#rows[index]).join("");
     const modeChanges = changeModes(this.#modes, modes);
     this.#rows = rows;

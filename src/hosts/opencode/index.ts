@@ -4,6 +4,7 @@ import type { HostKind } from "../kind.ts";
 import { installFolder } from "./common.ts";
 import { answer, footer, permission, question, transcript } from "./conversation.ts";
 import { diagnose } from "./diagnose.ts";
+import { halvesOf } from "./halves.ts";
 import { dialog, selectedCommand, sidebar, toast } from "./overlays.ts";
 import { prompt } from "./prompt.ts";
 import { generation, packages, sources } from "./releases.ts";
@@ -26,6 +27,7 @@ const host: Host = {
   },
   drawsInFrames: true,
   exitKeys: "<C-c>",
+  varies: /● Tip |Ask anything|New session/,
   pastePlaceholder: /\[Pasted ~\d+ lines?\]/,
   commandPattern: /^\//,
   palette: { open: "<C-p>", selected: selectedCommand },
@@ -66,6 +68,7 @@ export const opencode: HostKind = {
   pins: PINS,
   claims,
   survey,
+  outline: halvesOf,
   form: "binary",
   packages,
   sources,

@@ -10,6 +10,7 @@ const PROBES = {
     "console-copy.js": "console-copy.js",
   },
   "load-state": { "tui.js": "load-state.js" },
+  "tui-state": { "tui.js": "tui-state.js" },
   "server-state": { "server.js": "server-state.js" },
   api: { "server.js": "api.js" },
 };

@@ -1,6 +1,10 @@
 // What v2 tells of each half, and what that means.
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { specOf } from "./common.ts";
+import type { HostContext } from "../../../types/host.js";
+import { readJson } from "../../base/files.ts";
+import { installFolder, specOf } from "./common.ts";
 import { exportsDiagnosis } from "./diagnose.ts";
 import type { Listed } from "./halves.ts";
 import type { HalfState, Inspected } from "./loading.ts";
@@ -8,6 +12,27 @@ import { logEvents, withinCause } from "./log.ts";
 
 const NO_TUI_EXPORT =
   'It is a TUI half, which its server runs to no effect: the package.json has no "./tui" in "exports".';
+
+/** By the probe, when it shows them all active. Whatever else befell them is in the log. */
+export function activeTuiHalves(
+  listed: Listed[],
+  file: string,
+  { sandbox, version }: HostContext,
+): HalfState[] | undefined {
+  const states = existsSync(file) ? (readJson(file) as { target: string; status: string }[]) : undefined;
+  const isActive = (plugin: Listed) =>
+    states?.some(({ target, status }) => target === specOf(plugin) && status === "active");
+  if (!states || !listed.every(isActive)) return undefined;
+  return listed.map((plugin) => {
+    const folder = installFolder(plugin, sandbox, version);
+    // Each install is in a folder that is named by its time.
+    const latest = readdirSync(folder)
+      .filter((name) => /^\d+$/.test(name))
+      .sort()
+      .at(-1);
+    return { state: "active", installed: join(folder, latest ?? "", "node_modules", plugin.manifest.name) };
+  });
+}
 
 /** v2 says "completed" of stages that got nowhere, so only a completed `setup` shows that a half is active. */
 export function tuiHalves(listed: Listed[], log: string): HalfState[] | "waiting" | "installing" {

@@ -8,7 +8,7 @@ import { errorLines, hostLog } from "./log.ts";
 import { pluginErrors } from "./plugin-errors.ts";
 import { digestsOf, type Probe, placeProbe } from "./probe.ts";
 import { readiness } from "./readiness.ts";
-import { serverHalves, tuiHalves } from "./v2-load.ts";
+import { activeTuiHalves, serverHalves, tuiHalves } from "./v2-load.ts";
 
 /** Built-in plugins that look for model servers on ports 11434, 1234 and 8000. A leading minus removes one. */
 const LOCAL_DISCOVERY = ["ollama", "lmstudio", "vllm"].map((name) => `-opencode.provider.${name}`);
@@ -20,6 +20,7 @@ export async function prepareV2(context: HostContext): Promise<HostLaunch> {
   const { sandbox, plugins, binary, version } = context;
   const listed = listings(context);
   const consoleLog = placeProbe("console-log", sandbox.root);
+  const tuiState = placeProbe("tui-state", sandbox.root);
   const server = serverState(context, listed.server);
   const entry = (plugin: Listed) => ({ package: specOf(plugin), options: plugin.options });
   const probe = ({ folder, options }: Probe) => ({ package: folder, options });
@@ -29,7 +30,7 @@ export async function prepareV2(context: HostContext): Promise<HostLaunch> {
   const inTui = listed.tui.toSorted((a, b) => hasBoth(b) - hasBoth(a));
   writeConfig(context, { plugins: [...LOCAL_DISCOVERY, ...inServer] }, "cli", {
     animations: false,
-    plugins: [probe(consoleLog), ...inTui.map(entry)],
+    plugins: [probe(consoleLog), ...inTui.map(entry), probe(tuiState)],
   });
   // After a restart the log still has the earlier start's lines.
   const earlier = hostLog(sandbox).length;
@@ -45,11 +46,11 @@ export async function prepareV2(context: HostContext): Promise<HostLaunch> {
     command: url ? [binary, "--server", url] : [binary, "--standalone"],
     env,
     profile: "opentui",
-    probes: digestsOf([consoleLog, server]),
+    probes: digestsOf([consoleLog, tuiState, server]),
     load() {
       const inspected = server?.read();
       const log = hostLog(sandbox).slice(earlier);
-      const tui = tuiHalves(listed.tui, log);
+      const tui = activeTuiHalves(listed.tui, tuiState.file, context) ?? tuiHalves(listed.tui, log);
       const state = combine(plugins.length, listed, {
         server: inspected ? serverHalves(inspected, log) : listed.server.map(pending),
         tui: typeof tui === "string" ? listed.tui.map(() => ({ state: tui })) : tui,

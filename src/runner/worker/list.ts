@@ -5,11 +5,12 @@ import { writeJson } from "../../base/files.ts";
 import { givenTimeouts } from "../../config/options.ts";
 import { checkScenarioOptions } from "../../config/schema.ts";
 import { folderOf } from "../../evidence/files.ts";
+import { allowsAhead } from "../../prepare/ahead.ts";
 import type { Declared } from "../../scenario/declarations.ts";
 import { loadScenarios } from "../../scenario/load.ts";
 import type { Listed, Listing, ListOrder } from "../orders.ts";
 
-function listed({ name, source, path, skipped, only }: Declared, file: string): Listed {
+function listed({ name, source, path, hooks, skipped, only }: Declared, file: string): Listed {
   const layers = path.map((declaration) => {
     const [call = { file, line: 1 }] = declaration.calls;
     const noun = declaration === path.at(-1) ? "scenario" : "group";
@@ -25,6 +26,7 @@ function listed({ name, source, path, skipped, only }: Declared, file: string): 
     calls: path.flatMap(({ calls }) => calls.map(({ file, line }) => ({ file, line }))),
     skipped,
     only,
+    ahead: layers.every(allowsAhead) && !hooks.beforeBoot.length ? layers : undefined,
     hosts: innermost("hosts"),
     withoutPlugin: innermost("withoutPlugin"),
     knownBug: innermost("knownBug"),

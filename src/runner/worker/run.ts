@@ -6,7 +6,9 @@ import { KINDS } from "../../hosts/kinds.ts";
 import { buildPlan } from "../../prepare/plan.ts";
 import { loadScenario } from "../../scenario/load.ts";
 import { runScenario } from "../../scenario/run.ts";
-import type { ScenarioOrder } from "../orders.ts";
+import { HeldHost } from "../../session/held-host.ts";
+import type { AheadOrder, ScenarioOrder } from "../orders.ts";
+import { LauncherLink } from "./link.ts";
 
 /** What the order could not carry, from the config itself. */
 async function configCode({ configFile, shared, prepared: { info } }: ScenarioOrder) {
@@ -16,21 +18,49 @@ async function configCode({ configFile, shared, prepared: { info } }: ScenarioOr
   return { host, code: settings && { setup: settings.shared.setup, routes: settings.shared.routes ?? shared.routes } };
 }
 
-export async function run(order: ScenarioOrder, resultFile: string, misconduct: AbortSignal): Promise<void> {
-  const log = new EventLog(order.identity, resultFile);
-  const stop = new Stop();
+/** No file of the author's is imported for this, so the host stays of use whatever they save meanwhile. */
+function hold({ prepared, shared, own, sandbox }: AheadOrder, log: EventLog, link: LauncherLink): HeldHost | undefined {
+  const host = KINDS.get(prepared.info.kind)?.host;
+  try {
+    return (
+      host && new HeldHost(buildPlan(prepared, host, shared, own, { sandbox, evidence: sandbox }), log, link.sayHeld)
+    );
+  } catch {
+    return undefined; // The ordinary boot meets the same fault, and reports it.
+  }
+}
+
+export async function run(
+  first: ScenarioOrder | AheadOrder,
+  resultFile: string,
+  misconduct: AbortSignal,
+): Promise<void> {
+  const log = new EventLog({ name: "", folder: "" }, resultFile);
+  const [stop, interrupted] = [new Stop(), new Stop()];
   misconduct.addEventListener("abort", () => {
     log.report(misconduct.reason);
     stop.abort(misconduct.reason);
   });
+  const heedSignal = () =>
+    process.on("SIGTERM", () => {
+      interrupted.abort(new Interrupted("SIGTERM"));
+      stop.abort(interrupted.signal.reason);
+    });
   try {
+    const link = await LauncherLink.connect(resultFile);
+    await using held = first.type === "ahead" ? hold(first, log, link) : undefined;
+    const order = first.type === "ahead" ? await link.order : first;
+    log.identity = order.identity;
     const { path, body, hooks } = await loadScenario(order.file, order.identity.name);
     const { host, code } = await configCode(order);
     misconduct.throwIfAborted();
     const own = path.map(({ options }) => options);
     const plan = buildPlan(order.prepared, host, { ...order.shared, ...code }, own, order.folders);
-    process.on("SIGTERM", () => stop.abort(new Interrupted("SIGTERM")));
-    await runScenario({ plan, log, stop, body, hooks, updateSnapshots: order.updateSnapshots });
+    heedSignal();
+    const { updateSnapshots, terminal } = order;
+    const borrowTerminal = terminal === "none" ? undefined : link.borrowTerminal;
+    const debug = terminal === "debug" ? interrupted.signal : undefined;
+    await runScenario({ plan, log, stop, body, hooks, updateSnapshots, held, borrowTerminal, debug });
   } catch (error) {
     log.report(error);
   }

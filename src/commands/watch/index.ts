@@ -1,0 +1,215 @@
+import { join } from "node:path";
+import { Fault, messageOf } from "../../base/errors.ts";
+import { remove } from "../../base/files.ts";
+import { Stop } from "../../base/stop.ts";
+import { abortable, sleep } from "../../base/time.ts";
+import type { Settings } from "../../config/settings.ts";
+import { buildPlugin } from "../../plugin/pack.ts";
+import { forecastOf } from "../../prepare/ahead.ts";
+import type { PluginUnderTest } from "../../prepare/plan.ts";
+import type { PreparationOptions } from "../../prepare/preparation.ts";
+import { Scratch } from "../../process/scratch.ts";
+import { type Command, type Invocation, inRunDirectory } from "../../runner/command.ts";
+import { readLastFailed } from "../../runner/last-failed.ts";
+import { keyOf, type Planned } from "../../runner/select.ts";
+import { OLDEST_MS } from "../../runner/spares.ts";
+import { isRed, runSuite } from "../../runner/suite.ts";
+import { remember } from "../run.ts";
+import { WatchedFiles } from "./files.ts";
+import { Project } from "./project.ts";
+import { Stock } from "./stock.ts";
+
+/** One save may write several files, or one file twice. */
+const QUIET_MS = 40;
+const ROUNDS_KEPT = 3;
+
+/** Why a round is run. */
+export interface Cause {
+  saved?: string[];
+  failuresOnly?: boolean;
+  updateSnapshots?: boolean;
+}
+
+/** The command line's side of one round. */
+export interface RoundView extends Disposable {
+  /** It throws if the config no longer has what the command line names. */
+  invocationOf(settings: Settings): Invocation;
+  /** The round failed before it had a run directory. */
+  fail(message: string): void;
+}
+
+export interface WatchOptions extends Pick<PreparationOptions, "warn" | "progress" | "storeFolder"> {
+  configFile: string;
+  /** Gets the rounds' run directories, and the sandboxes of held hosts. */
+  folder: string;
+  ahead: boolean;
+  signal: AbortSignal;
+  /** Once `cancelled` has aborted, nothing of that round is a verdict. */
+  beginRound(number: number, cause: Cause, cancelled: AbortSignal): RoundView;
+  /** `held` is how many hosts wait for the next round. */
+  onIdle(held: number): void;
+}
+
+const failuresFirst = (settings: Settings, planned: Planned[]) => {
+  const failed = readLastFailed(settings);
+  return planned.toSorted((a, b) => Number(failed.has(keyOf(b))) - Number(failed.has(keyOf(a))));
+};
+
+export class Watch {
+  #options: WatchOptions;
+  #files: WatchedFiles;
+  #stock: Stock;
+  #project: Project | undefined;
+  #isOutdated = true;
+  #rounds = 0;
+  #due: Cause | undefined = {};
+  #askedAt = 0;
+  #wake = Promise.withResolvers<void>();
+  #round: Stop | undefined;
+  /** As of the latest round that got so far. */
+  #planned: Planned[] = [];
+  #packed: PluginUnderTest | undefined;
+
+  constructor(options: WatchOptions) {
+    this.#options = options;
+    this.#stock = new Stock(options.folder);
+    this.#files = new WatchedFiles(options.configFile, (saved) => {
+      this.#isOutdated ||= saved.some((path) => this.#project?.files.includes(path));
+      this.ask({ saved: [...new Set([...(this.#due?.saved ?? []), ...saved])] });
+    });
+  }
+
+  /** Cancels the round that runs, if one does. */
+  ask(cause: Cause): void {
+    this.#due = cause;
+    this.#askedAt = performance.now();
+    this.#round?.abort(new Fault("The round was cancelled, since something was saved or asked for."));
+    this.#wake.resolve();
+  }
+
+  async #currentProject(): Promise<Project> {
+    if (this.#project && !this.#isOutdated) return this.#project;
+    const { configFile, signal, warn, progress, storeFolder } = this.#options;
+    const project = await Project.load(configFile, { signal, warn, progress, storeFolder });
+    // They run on the driver of the preparation that ends here.
+    await this.#stock.spares.keepOnly([]);
+    this.#project?.[Symbol.dispose]();
+    this.#project = project;
+    this.#isOutdated = false;
+    this.#packed = undefined;
+    this.#follow(project);
+    return project;
+  }
+
+  #follow({ settings, files }: Project): void {
+    const named = [...files, ...this.#planned.map(({ scenario }) => scenario.file)];
+    this.#files.follow(settings, named, Object.keys(this.#packed?.files ?? {}));
+  }
+
+  async #pack({ settings: { plugin }, preparation, signal, emit }: Command, folder: string) {
+    if (!plugin) return null;
+    const context = {
+      ...preparation.packing,
+      folder,
+      signal,
+      warn: (message: string) => emit({ type: "warning", message }),
+    };
+    const build = () => buildPlugin(plugin, context);
+    await (plugin.build ? this.#files.building(build) : build());
+    this.#packed = await preparation.packBuilt(plugin, context);
+    return this.#packed;
+  }
+
+  async #runRound(view: RoundView, cause: Cause, signal: AbortSignal): Promise<void> {
+    const { settings, preparation } = await this.#currentProject();
+    const asked = view.invocationOf(settings);
+    const filter = cause.failuresOnly ? { ...asked.filter, lastFailed: readLastFailed(settings) } : asked.filter;
+    const out = join(this.#options.folder, `round-${this.#rounds}`);
+    remove(join(this.#options.folder, `round-${this.#rounds - ROUNDS_KEPT}`));
+    using tarballs = new Scratch();
+    const summary = await inRunDirectory(
+      "run",
+      { ...asked, filter, out, signal, preparation },
+      "one",
+      async (command) => {
+        using _running = this.#files.running(!!cause.updateSnapshots);
+        const order = (planned: Planned[]) => {
+          if (!cause.failuresOnly) this.#planned = planned;
+          return failuresFirst(settings, planned);
+        };
+        const plugin = settings.plugin && (() => this.#pack(command, tarballs.path));
+        const options = {
+          plugin,
+          order,
+          spares: this.#stock.spares,
+          updateSnapshots: cause.updateSnapshots,
+          forecast: this.#forecast(),
+        };
+        const { status, results } = await runSuite(command, command.top, {
+          ...options,
+          stopAfter: command.bail && isRed,
+        });
+        this.#files.look();
+        if (!signal.aborted) remember(command, results);
+        return { status };
+      },
+    );
+    // A host that could not be found is looked for again.
+    if (summary.status === "error" && !signal.aborted) preparation.forgetFailures();
+  }
+
+  #forecast(): PluginUnderTest | null | undefined {
+    const { plugin, root } = this.#project?.settings ?? {};
+    try {
+      return plugin && root ? (this.#packed ?? (plugin.tarball ? undefined : forecastOf(plugin, root))) : null;
+    } catch {
+      return undefined; // The round has shown what is wrong with its package.json.
+    }
+  }
+
+  /** Keeps hosts held until a round is due. */
+  async #idle(): Promise<void> {
+    const { signal, ahead, onIdle } = this.#options;
+    const project = this.#project;
+    if (!this.#due) onIdle(0);
+    if (project && !this.#due) this.#follow(project);
+    let told = false;
+    while (!this.#due) {
+      this.#wake = Promise.withResolvers();
+      const plugin = this.#forecast();
+      if (ahead && project && plugin !== undefined) {
+        const held = await this.#stock.fill(project, failuresFirst(project.settings, this.#planned), plugin);
+        const round = this.#rounds;
+        if (!told)
+          void Promise.all(held).then(() => held.length && !this.#due && round === this.#rounds && onIdle(held.length));
+        told = true;
+      }
+      const recheck = setTimeout(this.#wake.resolve, OLDEST_MS / 16);
+      await abortable(this.#wake.promise, signal).finally(() => clearTimeout(recheck));
+    }
+  }
+
+  /** It ends only by throwing the reason of its signal. */
+  async run(): Promise<never> {
+    const { signal, beginRound } = this.#options;
+    using _files = this.#files;
+    using _project = { [Symbol.dispose]: () => this.#project?.[Symbol.dispose]() };
+    await using _stock = this.#stock;
+    for (; ; await this.#idle()) {
+      while (this.#due?.saved && performance.now() - this.#askedAt < QUIET_MS) {
+        await sleep(QUIET_MS, signal);
+        this.#files.look();
+      }
+      const [cause, round] = [this.#due ?? {}, new Stop()];
+      const interrupt = () => round.abort(signal.reason);
+      [this.#due, this.#round] = [undefined, round];
+      signal.throwIfAborted();
+      signal.addEventListener("abort", interrupt);
+      using view = beginRound(++this.#rounds, cause, round.signal);
+      await this.#runRound(view, cause, round.signal).catch((error) => view.fail(messageOf(error)));
+      this.#round = undefined;
+      signal.removeEventListener("abort", interrupt);
+      signal.throwIfAborted();
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import type { Viewport } from "../../../types/screen.js";
+import { Channel } from "../../process/channel.ts";
+import type { Lender } from "../../terminal/handover.ts";
+import { linkBeside, type ScenarioOrder, type ToLauncher, type ToWorker } from "../orders.ts";
+
+/** A worker's end of the socket to its launcher. */
+export class LauncherLink {
+  #order = Promise.withResolvers<ScenarioOrder>();
+  #lent = Promise.withResolvers<void>();
+  #size: Viewport = { cols: 80, rows: 24 };
+  #onTyped: ((bytes: Uint8Array) => void) | undefined;
+  // When the launcher is gone, this process's supervisor ends it.
+  #channel = new Channel<ToLauncher, ToWorker>(
+    (message) => this.#receive(message),
+    () => {},
+  );
+
+  static async connect(resultFile: string): Promise<LauncherLink> {
+    const link = new LauncherLink();
+    await Bun.connect({ unix: linkBeside(resultFile), socket: link.#channel.handlers });
+    return link;
+  }
+
+  #receive(message: ToWorker): void {
+    if (message.type === "scenario") this.#order.resolve(message);
+    else if (message.type === "typed") this.#onTyped?.(Buffer.from(message.base64, "base64"));
+    else {
+      this.#size = message.size;
+      this.#lent.resolve();
+    }
+  }
+
+  get order(): Promise<ScenarioOrder> {
+    return this.#order.promise;
+  }
+
+  sayHeld = () => this.#channel.send({ type: "held" });
+
+  borrowTerminal: Lender = async (use) => {
+    this.#lent = Promise.withResolvers();
+    this.#channel.send({ type: "borrow" });
+    await this.#lent.promise;
+    try {
+      await use({
+        size: () => this.#size,
+        write: (text) => this.#channel.send({ type: "paint", text }),
+        listen: (receive) => {
+          this.#onTyped = receive;
+          return { [Symbol.dispose]() {} };
+        },
+      });
+    } finally {
+      this.#onTyped = undefined;
+      this.#channel.send({ type: "give-back" });
+    }
+  };
+}
