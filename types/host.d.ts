@@ -106,8 +106,8 @@ export interface HostLaunch {
   stopSignal?: string;
   /** Polled before any key is sent. `output` is the text of the screen and its scrollback. Needed by a host that loads plugins. */
   load?(output: string): LoadState;
-  /** Polled once the plugins are active. */
-  ready(screen: Screen): Readiness;
+  /** Polled once the plugins are active. `output` has the scrollback too. */
+  ready(screen: Screen, output?: string): Readiness;
   /** Helper plugins that were added to the host: the SHA-256 of each, by name. */
   probes?: Record<string, string>;
   /** The error lines of the host's log. */

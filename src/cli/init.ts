@@ -71,7 +71,7 @@ function init(): void {
   const tooling = toolingOf(ancestors(root).filter((folder) => isInside(checkout, folder)));
   const { manager } = tooling;
   const scripts = tableOf(manifest, "scripts");
-  const { hosts, worksIn } = survey(sourceOf(root, manifest));
+  const { hosts, worksIn, isGuess } = survey(sourceOf(root, manifest));
   const build = buildScriptOf(manifest);
   const config = CONFIG_NAMES.map((name) => join(root, name));
   const files = {
@@ -98,7 +98,7 @@ function init(): void {
   if (manager === "berry") output.print("tuiproof needs node_modules: set nodeLinker: node-modules in .yarnrc.yml.");
   output.print(
     "",
-    `Hosts: ${Object.values(hosts).join(", ")}`,
+    `Hosts: ${Object.values(hosts).join(", ")}${isGuess ? ". That is a guess, since no plugin was recognised here: check the config." : ""}`,
     { text: `Next: ${MANAGERS[manager].exec} tuiproof run`, tone: "bold" },
     "Then make test/e2e/first.e2e.ts assert what only your plugin does.",
   );

@@ -12,6 +12,8 @@ export interface Survey {
   /** The names of the pins that it is made for. */
   pins: string[];
   worksIn: "turns" | "the screen";
+  /** Nothing in it was seen to be a plugin of this host's. */
+  isGuess?: boolean;
 }
 
 /** A host that tuiproof can provision. */

@@ -19,8 +19,12 @@ export const defaultHosts = (manifest?: Manifest): Record<string, string> =>
   Object.fromEntries(claimants(manifest).flatMap(specsOf));
 
 /** Only the pins that the source is written for, and where it does its work. */
-export function survey(source: PackageSource): { hosts: Record<string, string>; worksIn: Survey["worksIn"] } {
+export function survey(source: PackageSource): { hosts: Record<string, string> } & Omit<Survey, "pins"> {
   const surveys = claimants(source.manifest).map((kind) => ({ specs: specsOf(kind), ...kind.survey(source) }));
   const hosts = surveys.flatMap(({ specs, pins }) => specs.filter(([name]) => pins.includes(name)));
-  return { hosts: Object.fromEntries(hosts), worksIn: surveys[0]?.worksIn ?? "the screen" };
+  return {
+    hosts: Object.fromEntries(hosts),
+    worksIn: surveys[0]?.worksIn ?? "the screen",
+    isGuess: surveys.every(({ isGuess }) => isGuess),
+  };
 }

@@ -48,6 +48,7 @@ export async function salvage({ sandbox, evidence }: Folders, record: ScenarioRe
 export class ScenarioWorker implements AsyncDisposable {
   #process = new WorkerProcess();
   #link = new WorkerLink(this.#process.resultFile);
+  #events = new LineReader(this.#process.resultFile);
   #force = new Stop();
   #owned: Owned | undefined;
   #running: Promise<WorkerEnd> | undefined;
@@ -75,7 +76,6 @@ export class ScenarioWorker implements AsyncDisposable {
 
   /** Passes on the worker's events, and holds it to its deadline. */
   #follow({ timeouts, onEvent, lend }: WorkerOptions): Disposable {
-    const reader = new LineReader(this.#process.resultFile);
     const graceMs = timeouts.cleanupMs + SLACK_MS;
     const started = performance.now();
     let deadline = started + timeouts.scenarioMs + graceMs;
@@ -88,7 +88,7 @@ export class ScenarioWorker implements AsyncDisposable {
       deadline += performance.now() - since;
     };
     const read = () => {
-      for (const line of reader.next()) {
+      for (const line of this.#events.next()) {
         const event: ScenarioEvent = JSON.parse(line);
         if (event.type === "cleaning-up") deadline = Math.max(deadline, performance.now() + timeouts.stepMs + graceMs);
         onEvent(event);

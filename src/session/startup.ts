@@ -79,13 +79,16 @@ export async function awaitReady(startup: Startup): Promise<void> {
     }
     // A program may print all that it has, and be gone.
     const done =
-      terminal.exit && loaded && !sandboxed.plugins.length && launch.ready(emulator.screen).state === "ready";
+      terminal.exit &&
+      loaded &&
+      !sandboxed.plugins.length &&
+      launch.ready(emulator.screen, emulator.text).state === "ready";
     if (terminal.exit && !done) {
       const stage = load && "for" in load && load.for ? `, while waiting for ${load.for}` : "";
       throw new NeverReady(`The host ${describeExit(terminal.exit)} before it was ready${stage}.`);
     }
     if (loaded && !emulator.watcher.frameOpen) {
-      const ready = launch.ready(emulator.screen);
+      const ready = launch.ready(emulator.screen, emulator.text);
       if (ready.state === "waiting") {
         awaited = ready.for;
         if (ready.press && now - pressedAt > PRESS_AGAIN_MS) {
@@ -97,7 +100,9 @@ export async function awaitReady(startup: Startup): Promise<void> {
       else {
         log.add({ type: "provider-seen", provider: ready.provider });
         if (ready.provider === null || isScripted(plan.host, ready.provider, sandboxed.models)) return;
-        throw new Fault(`The screen names the provider "${ready.provider}", which the sandbox must not have.`);
+        throw new Fault(
+          `The screen names the provider "${ready.provider}", which the sandbox must not have. If it is the plugin's own, give model: { provider, id, fromPlugin: true }, or model: true.`,
+        );
       }
     } else if (loaded) awaited = "the end of a frame";
     if (load?.state === "installing" && now - started > installMs)

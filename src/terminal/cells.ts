@@ -52,9 +52,16 @@ function asRgb(color: Color): Color {
 /** Blocks and lines in the background's colour are how programs draw padding. */
 const DRAWING = /^[\u2500-\u259f]$/;
 
+/** No eye tells two colours apart whose channels differ by so little. */
+const UNSEEN = 2;
+
 /** Whether it holds text that a user cannot see. */
 export function isHidden({ text, style }: Cell): boolean {
   if (style.invisible) return true;
   if (!text.trim() || DRAWING.test(text)) return false;
-  return style.fg !== "default" && asRgb(style.fg) === asRgb(style.bg);
+  const [fg, bg] = [asRgb(style.fg), asRgb(style.bg)];
+  if (fg === "default" || bg === "default" || typeof fg === "number" || typeof bg === "number")
+    return fg === bg && fg !== "default";
+  const behind = Buffer.from(bg.slice(1), "hex");
+  return Buffer.from(fg.slice(1), "hex").every((channel, index) => Math.abs(channel - (behind[index] ?? 0)) <= UNSEEN);
 }

@@ -13,7 +13,8 @@ const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
 const FRAME_MS = 20;
 /** Text of more characters than this is typed in bursts, or it would take minutes. */
 const ONE_BY_ONE = 2000;
-const BURST = 256;
+/** A burst has at most so many characters, and fewer when the host took longer than this over the last one. */
+const BURST = { characters: 128, ms: 250 };
 
 export interface InputFence extends OutputFence {
   /** Whether the host gives that answer to a regained focus too. */
@@ -43,7 +44,7 @@ export class Input {
   #terminal: Terminal;
   #options: InputOptions;
   #answers: { readonly count: number } | undefined;
-  /** When the latest key was sent. */
+  /** When the latest key was sent, unless raw bytes have followed it. */
   #lastKeyAt: number | undefined;
   #focused = true;
   #insidePaste = false;
@@ -204,9 +205,13 @@ export class Input {
     const control = /[^\P{Cc}\n\r\t]/u.exec(text);
     if (control) throw new Fault(`${JSON.stringify(control[0])} is not text. Send it with app.keys() or app.write().`);
     const characters = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
-    const atOnce = characters.length > ONE_BY_ONE && !this.#options.keyDelayMs ? BURST : 1;
-    for (let at = 0; at < characters.length; at += atOnce)
+    const most = characters.length > ONE_BY_ONE && !this.#options.keyDelayMs ? BURST.characters : 1;
+    for (let [at, atOnce] = [0, Math.min(most, 16)]; at < characters.length; ) {
+      const started = performance.now();
       await this.#press(Buffer.from(encodeText(characters.slice(at, at + atOnce).join(""), this.#keyModes)));
+      at += atOnce;
+      atOnce = performance.now() - started > BURST.ms ? Math.ceil(atOnce / 2) : Math.min(most, atOnce * 2);
+    }
   }
 
   /** As xterm does, it marks the text only for a program that has asked, and sends each line's end as Enter. */
@@ -221,6 +226,8 @@ export class Input {
   /** No fence follows: the bytes may be the first half of a sequence. */
   async write(bytes: string | Uint8Array): Promise<void> {
     checkSize(Buffer.byteLength(bytes));
+    await this.#keepApart();
+    this.#lastKeyAt = undefined;
     await this.#send(Buffer.from(bytes));
   }
 

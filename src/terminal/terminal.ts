@@ -14,6 +14,16 @@ const CHUNK = 1024;
 const PTY_BUFFER = 4096;
 const BACKGROUND_MS = 50;
 
+/** None ends inside a character of UTF-8, since a program may decode each read by itself. */
+function* chunksOf(bytes: Uint8Array): Generator<Uint8Array> {
+  const continues = (at: number) => ((bytes[at] ?? 0) & 0xc0) === 0x80;
+  for (let at = 0; at < bytes.length; ) {
+    const end = at + CHUNK - ([0, 1, 2, 3].find((back) => !continues(at + CHUNK - back)) ?? 0);
+    yield bytes.subarray(at, end);
+    at = end;
+  }
+}
+
 export interface TerminalOptions {
   pty: Pty;
   viewport: Viewport;
@@ -104,8 +114,7 @@ export class Terminal {
   }
 
   async write(bytes: Uint8Array): Promise<void> {
-    for (let at = 0; at < bytes.length; at += CHUNK) {
-      const chunk = bytes.subarray(at, at + CHUNK);
+    for (const chunk of chunksOf(bytes)) {
       if (this.exit) throw this.#exited(this.exit);
       this.#unreadInput += chunk.length;
       await this.#pty.write(chunk).catch(async (error) => {
@@ -165,6 +174,8 @@ export class Terminal {
     if (state === "running") return;
     if (state === "stopped") throw new Failure("host", "The host is stopped.");
     await this.#learnExit();
+    if (this.exit?.code === 0)
+      throw new Failure("host", `${this.#exited(this.exit).message} If it is meant to, await app.waitForExit() first.`);
     throw this.exit ? this.#exited(this.exit) : new Failure("host", "The host has exited.");
   }
 

@@ -16,10 +16,17 @@ const GAP = 2;
 /** A program breaks a word only when its line is full, and a line of fewer cells than this seldom is. */
 const FULL_LINE = 16;
 
-function append(flow: Flow, screen: Screen, span: Span, form?: "NFC" | "NFD"): void {
+/** One spelling for all that look alike: composed, with plain spaces, and with no choice of an emoji's style. */
+export const plainForm = (text: string) =>
+  text
+    .normalize()
+    .replace(/\p{Zs}/gu, " ")
+    .replace(/[\ufe0e\ufe0f]/g, "");
+
+function append(flow: Flow, screen: Screen, span: Span, form?: (text: string) => string): void {
   const cells = cellsOf(screen, span);
   for (const [index, cell] of cells.entries()) {
-    const text = form ? cell.text.normalize(form) : cell.text;
+    const text = form?.(cell.text) ?? cell.text;
     const from = span.from + index;
     const place = { row: span.row, from, to: from + (cells[index + 1]?.text === "" ? 2 : 1) };
     flow.text += text;
@@ -111,11 +118,23 @@ function columnsOf(screen: Screen, area: Area): Span[][] {
 /** `BREAK` stands where a full line ends, which may be inside a word. */
 const BREAK = "\n";
 
+/** Between two rows of which the second does not go on from the first. No text has it. */
+const APART = "\0";
+
+function isFull(screen: Screen, { row, from, to }: Span): boolean {
+  const cells = screen.cells[row] ?? [];
+  const bordered = cells.slice(to, to + GAP + 1).some(({ text }) => BORDER.test(text));
+  return to - from >= FULL_LINE || to >= screen.cols - GAP || bordered || /[-/]/.test(cells[to - 1]?.text ?? "");
+}
+
 function columnFlow(screen: Screen, column: Span[], joint: string): Flow {
   const flow: Flow = { text: "", places: [] };
-  for (const piece of column) {
-    append(flow, screen, piece, "NFC");
-    const between = piece.to - piece.from >= FULL_LINE || piece.to >= screen.cols - GAP ? joint : " ";
+  for (const [index, piece] of column.entries()) {
+    append(flow, screen, piece, plainForm);
+    const next = column[index + 1];
+    // Short rows that each begin with a capital are a list.
+    const isListed = next && /\p{Lu}/u.test(screen.cells[next.row]?.[next.from]?.text ?? "");
+    const between = isFull(screen, piece) ? joint : (isListed && APART) || " ";
     flow.text += between;
     if (between) flow.places.push(undefined);
   }
@@ -128,20 +147,22 @@ const hasWildcard = ({ source }: RegExp) => /\.|\[\^|\\[DW]/.test(source.replace
 /** A letter without its accent is another letter. */
 const WHOLE_LETTER = "(?![\\u0300-\\u036f\\u3099\\u309a\\u11a8-\\u11c2])";
 
-function inOtherForms(screen: Screen, area: Area, pattern: RegExp): Area[] {
+const FORMS = [(text: string) => text.normalize("NFC"), (text: string) => text.normalize("NFD"), plainForm];
+
+function inOtherForms(screen: Screen, area: Area, pattern: RegExp, evenAsDrawn: boolean): Area[] {
   return area.flatMap((span) => {
-    const [drawn, ...forms] = ([undefined, "NFC", "NFD"] as const).map((form) => {
+    const [drawn, ...forms] = [undefined, ...FORMS].map((form) => {
       const flow: Flow = { text: "", places: [] };
       append(flow, screen, span, form);
       return flow;
     });
-    return forms.filter(({ text }) => text !== drawn?.text).flatMap((flow) => matchesIn(flow, pattern));
+    return forms.filter(({ text }) => evenAsDrawn || text !== drawn?.text).flatMap((flow) => matchesIn(flow, pattern));
   });
 }
 
 /** Between any two characters a full line may end. */
 function breakable(text: string): string {
-  const characters = [...text.normalize().trim().replace(/\s+/g, " ")];
+  const characters = [...plainForm(text).trim().replace(/\s+/g, " ")];
   return characters.map((character) => (character === " " ? "\\s" : RegExp.escape(character))).join(`${BREAK}?`);
 }
 
@@ -151,8 +172,10 @@ function breakable(text: string): string {
  */
 export function findTextLoosely(screen: Screen, area: Area, text: string | RegExp, ignoreCase = false): Area[] {
   const literalFlags = ignoreCase ? "i" : "";
-  const [source, flags] = typeof text === "string" ? [RegExp.escape(text), literalFlags] : [text.source, text.flags];
-  const renormalised = inOtherForms(screen, area, new RegExp(`(?:${source})${WHOLE_LETTER}`, flags));
+  const [source, flags] =
+    typeof text === "string" ? [RegExp.escape(plainForm(text) || text), literalFlags] : [text.source, text.flags];
+  const isRespelled = typeof text === "string" && plainForm(text) !== text;
+  const renormalised = inOtherForms(screen, area, new RegExp(`(?:${source})${WHOLE_LETTER}`, flags), isRespelled);
   if (renormalised.length) return renormalised;
   const columns = columnsOf(screen, area).filter((column) => column.length > 1);
   const across = (joint: string, pattern: RegExp) =>

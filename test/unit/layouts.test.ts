@@ -44,14 +44,14 @@ describe.each(["v1", "v2"])("%s", (host) => {
   });
 });
 
-test("what shows through a toast's padding is no part of it", async () => {
+test("what shows through a toast is no part of it", async () => {
   const rows = [
     "",
     "",
     "┃                ┃",
     "┃  Note          ┃",
     "┃                ┃",
-    "┃▀ saved it all ▀┃",
+    "┃▀ saved█it all ▀┃",
     "┃             ▄  ┃",
   ];
   const screen = await drawn(rows.map((row) => row.padStart(38)).join("\n"), { cols: 40, rows: 10 });

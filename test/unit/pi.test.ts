@@ -1,5 +1,6 @@
 // Whether all that a package of pi's declares has been loaded, and what pi's screen says.
 import { expect, test } from "bun:test";
+import { readiness } from "../../src/hosts/pi/readiness.ts";
 import { judgeResources } from "../../src/hosts/pi/resources.ts";
 import { prompt } from "../../src/hosts/pi/screen.ts";
 import { cleanUpAfterAll, temporary, write } from "../support/project.ts";
@@ -57,3 +58,29 @@ test.each(["──", "── ⠙ Working ", "── ⠙ Working ─── ↑ 3 
     expect(read(prompt, await screenOf(rows.join("\n"), { cols: 40, rows: 6 }))).toEqual(["typed"]);
   },
 );
+
+test("a skill that was left out beside one that was packed is a warning", () => {
+  const { warnings } = judged(
+    { skills: ["skills"] },
+    { skills: ["skills/a/SKILL.md"] },
+    { unpacked: ["skills/b/SKILL.md"] },
+  );
+  expect(warnings).toEqual([expect.stringContaining("skills/b/SKILL.md, which exists in the source")]);
+});
+
+test("an editor in a box is read without the box", async () => {
+  const rows = ["╭──────────────────╮", "│typed\x1b[7m \x1b[m            │", "╰──────────────────╯"];
+  expect(read(prompt, await screenOf(rows.join("\n"), { cols: 20, rows: 6 }))).toEqual(["typed"]);
+});
+
+test("pi is ready by its probe's model, whatever an extension has made of its footer", async () => {
+  const screen = await screenOf(["─".repeat(20), "\x1b[7m \x1b[m", "─".repeat(20), "my footer"].join("\n"), {
+    cols: 20,
+    rows: 6,
+  });
+  const ready = (model, models = []) => readiness(models, () => model)(screen);
+  expect([ready({}), ready({ provider: "a", id: "b" })]).toMatchObject([{ provider: null }, { provider: "b" }]);
+  expect(() => ready({ provider: "a", id: "b" }, [{ provider: "a", id: "c" }])).toThrow(
+    "pi has no model a/c, and has selected a/b",
+  );
+});

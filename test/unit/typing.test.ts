@@ -88,3 +88,20 @@ test.concurrent("a timer that is due but has not rung is run by a fence before t
   };
   check((await play(body, { pty: () => new Drowsy({ a: defer }) })).error).toBeNull();
 });
+
+test.concurrent("long input is cut between characters, and raw bytes keep their distance from a key", async () => {
+  const writes = [];
+  class Listening extends PlayedPty {
+    async write(bytes) {
+      writes.push({ text: Buffer.from(bytes).toString(), at: performance.now() });
+      await super.write(bytes);
+    }
+  }
+  const body = async (app) => {
+    await app.keys("k");
+    await app.write("日".repeat(400));
+  };
+  await play(body, { pty: () => new Listening({ 日() {} }), options: { keyDelayMs: 150 } });
+  const [key, raw] = ["k", "日"].map((start) => writes.find(({ text }) => text.startsWith(start)));
+  check([writes.some(({ text }) => text.includes("\ufffd")), raw.at - key.at >= 150]).toEqual([false, true]);
+});

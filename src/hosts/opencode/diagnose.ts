@@ -33,6 +33,7 @@ export function exportsDiagnosis(exports: Shape, error: string, generation: 1 | 
   const names = Object.keys(exports);
   const methods = exports.default?.methods ?? [];
   if (generation === 2) {
+    if (/Duplicate plugin ID/.test(error)) return "Its id is that of another plugin that is loaded.";
     if (!/must export a default definition/.test(error)) return "It threw in set-up, in setup().";
     const isV1 = methods.includes("server") || names.some((name) => exports[name]?.type === "function");
     return `v2 needs the default export { id, setup }${isV1 && !methods.includes("setup") ? ", and this has the shape for v1" : ""}.`;

@@ -1,5 +1,5 @@
 // What is drawn over or beside the conversation. Most of it has no border, and is told by its background.
-import type { Area, Screen } from "../../../types/screen.js";
+import type { Area, Cell, Screen } from "../../../types/screen.js";
 import { rectangle, spanText, trimArea } from "../../terminal/area.ts";
 import { clearDialog } from "./clear-dialog.ts";
 
@@ -50,14 +50,27 @@ export function selectedCommand(screen: Screen): string | undefined {
 export const toast = (screen: Screen) =>
   toastAt(screen, screen.cols - 3) ?? toastAt(screen, (sidebarEdge(screen) ?? 0) - 3);
 
+/** In a theme with no background, the logo and text of other colours show between a toast's words. */
+function withoutBackdrop(screen: Screen, area: Area): Area {
+  const own = [area[0], area.at(-1)].map((span) => span && screen.cells[span.row]?.[span.from]?.style.fg);
+  const isForeign = ({ text, style }: Cell) => /[▀▄█]/.test(text) || (text.trim() !== "" && !own.includes(style.fg));
+  return area.map((span) => ({
+    ...span,
+    foreign: screen.cells[span.row]?.flatMap((cell, col) => (isForeign(cell) ? col : [])),
+  }));
+}
+
 function toastAt(screen: Screen, right: number): Area | undefined {
   const top = [0, 1, 2, 3].find((row) => textAt(screen, row, right) === BAR);
   if (top === undefined) return undefined;
   const left = screen.cells[top]?.slice(0, right).findLastIndex(({ text }) => text === BAR) ?? -1;
   let bottom = top;
   while (textAt(screen, bottom, left) === BAR && textAt(screen, bottom, right) === BAR) bottom++;
-  // In a theme with no background, what lies behind shows through its padding.
-  const [first, ...rest] = trimArea(screen, rectangle(top + 1, bottom - 1, left + 3, right - 2)) ?? [];
+  // v1 draws its prompt's last row over the left bar.
+  if (left >= 0 && textAt(screen, bottom, right) === BAR) bottom++;
+  const inside = rectangle(top + 1, bottom - 1, left + 3, right - 2);
+  const isClear = backgroundAt(screen, top, left + 1) === backgroundAt(screen, top, right + 1);
+  const [first, ...rest] = trimArea(screen, isClear ? withoutBackdrop(screen, inside) : inside) ?? [];
   if (!first) return undefined;
   // v2's button to close it is no part of the message.
   return [/ {2}x$/.test(spanText(screen, first)) ? { ...first, to: right - 3 } : first, ...rest];

@@ -10,8 +10,7 @@ export const PINS = { v1: "1.18.34", v2: "2.0.15" };
 type Name = keyof typeof PINS;
 
 const TYPINGS = { v1: "@opencode-ai/plugin", v2: "@opencode/plugin" };
-/** A method of the default export, however it is written. */
-const METHODS = { v1: /[{,;\s](tui|server)\s*[(:,}]/, v2: /[{,;\s](setup|effect)\s*[(:,}]/ };
+const METHODS = { v1: /[{,\s](tui|server)\s*[(:,}]/, v2: /[{,\s](setup|effect)\s*[(:,}]/ };
 /** A larger file is a bundle, which has other people's code too. */
 const BUNDLE_BYTES = 100_000;
 
@@ -19,6 +18,41 @@ export const claims = (manifest: Manifest) =>
   "./tui" in tableOf(manifest, "exports") ||
   "opencode" in tableOf(manifest, "engines") ||
   Object.values(TYPINGS).some((name) => dependsOn(manifest, name));
+
+/** The transpiled code from the value of its default export on, following that through names. */
+function defaultExportOf(code: string): string | undefined {
+  const [, direct, renamed] = /^export default (.*)|\b([\w$]+) as default\b/ms.exec(code) ?? [];
+  let value = direct ?? (renamed && `${renamed};`);
+  for (let hops = 0; hops < 3; hops++) {
+    const [, name] = /^([\w$]+)[;,]/.exec(value ?? "") ?? [];
+    if (!name) break;
+    const own = RegExp.escape(name);
+    const declared = new RegExp(
+      `^(?:export )?(?:(?:const|let|var) ${own} = |(?=(?:async )?function ${own}\\())(.*)`,
+      "ms",
+    );
+    value = declared.exec(code)?.[1];
+  }
+  return value;
+}
+
+/** The first object literal, less all that is nested in it. */
+function outermostOf(code: string): string {
+  let [depth, kept] = [0, ""];
+  for (const character of code.replace(/"(\\.|[^"\\\n])*"|`[^`]*`/g, '""')) {
+    if (character === "{") depth++;
+    if (depth === 1) kept += character;
+    if (character === "}" && --depth === 0) break;
+  }
+  return kept;
+}
+
+function generationsIn(code: string): Name[] | undefined {
+  const names = (["v1", "v2"] as const).filter((name) => METHODS[name].test(code));
+  if (names.length) return names;
+  // What it spreads may have either.
+  return code.includes("...") ? undefined : ["v1"];
+}
 
 /** Nothing when the file does not tell. One that only passes another's default on is followed. */
 function writtenFor(source: PackageSource, path: string | undefined, depth = 0): Name[] | undefined {
@@ -35,9 +69,9 @@ function writtenFor(source: PackageSource, path: string | undefined, depth = 0):
   }
   const [, passedOn] = /\bdefault\b[^;]*?\} from "(\.[^"]*)"/.exec(code) ?? [];
   if (passedOn) return writtenFor(source, fileAt(source, posix.join(path, "..", passedOn)), depth + 1);
-  if (code.length > BUNDLE_BYTES) return undefined;
-  const names = (["v1", "v2"] as const).filter((name) => METHODS[name].test(code));
-  return names.length ? names : ["v1"];
+  const value = defaultExportOf(code);
+  if (value === undefined) return code.length > BUNDLE_BYTES ? undefined : generationsIn(code);
+  return /^(async\b|function\b|\(|\w+ =>)/.test(value) ? ["v1"] : generationsIn(outermostOf(value));
 }
 
 /** The source of an entry comes first, since the entry may be a bundle, or not built yet. */
@@ -57,5 +91,6 @@ export function survey(source: PackageSource): Survey {
     return declared.length > 0 && declared.every(({ entry }) => fits(entry));
   });
   const hasTui = Object.values(PINS).some((version) => halvesOf(source, version).tui);
-  return { pins: pins.length ? pins : Object.keys(PINS), worksIn: hasTui || !pins.length ? "the screen" : "turns" };
+  if (!pins.length) return { pins: Object.keys(PINS), worksIn: "the screen", isGuess: true };
+  return { pins, worksIn: hasTui ? "the screen" : "turns" };
 }

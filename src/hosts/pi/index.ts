@@ -26,8 +26,10 @@ const host: Host = {
     shell: (command) => ({ name: "bash", input: { command } }),
   },
   installFolder: (_, sandbox) => installFolder(sandbox),
-  diagnose: (_plugin, error) =>
-    /valid factory function/.test(error) ? "Its default export is not a function." : undefined,
+  diagnose(_plugin, error) {
+    if (/ conflicts with /.test(error)) return "It takes a name that another extension has taken.";
+    return /valid factory function/.test(error) ? "Its default export is not a function." : undefined;
+  },
   exitKeys: "<C-d>",
   reservedEnv: /^PI_(OFFLINE|TELEMETRY|CODING_AGENT_DIR)$/,
   leaves: { title: /^π - / },

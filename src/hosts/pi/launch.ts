@@ -6,8 +6,8 @@ import { readJson } from "../../base/files.ts";
 import { authorSettings, writeSettings } from "../settings.ts";
 import { watched } from "./plugin-errors.ts";
 import { providers, selection } from "./providers.ts";
+import { readiness } from "./readiness.ts";
 import { judgeResources, type Loaded } from "./resources.ts";
-import { modelName, prompt } from "./screen.ts";
 
 const LIST_MS = 5000;
 
@@ -92,10 +92,6 @@ export async function prepare(context: HostContext): Promise<HostLaunch> {
     // Under this profile the driver does not answer pi's query for the kitty protocol.
     profile: context.keyboard === "legacy" ? "opentui" : undefined,
     load: (output) => failed ?? refusal(names, output) ?? loaded(output),
-    ready(screen) {
-      const name = prompt(screen) && modelName(screen);
-      if (!name) return { state: "waiting", for: "the editor and the footer" };
-      return { state: "ready", provider: /^(unknown|no-model)$/.test(name) ? null : name };
-    },
+    ready: readiness(context.models, () => (loadedFile ? (readJson(loadedFile) as Loaded).model : undefined)),
   };
 }

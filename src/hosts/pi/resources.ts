@@ -15,7 +15,10 @@ export interface Diagnostic {
 }
 
 /** What the probe reports: the paths that pi has loaded, and what it lists against skills, prompts and themes. */
-export type Loaded = Record<Resource, string[]> & { diagnostics: Diagnostic[] };
+export type Loaded = Record<Resource, string[]> & {
+  diagnostics: Diagnostic[];
+  model?: { provider?: string; id?: string };
+};
 
 export type Judged = { parts: string[]; warnings: string[] } | { error: string; cause: string };
 
@@ -57,6 +60,14 @@ function leftOut({ files, source }: PackedPlugin, entry: string): string[] {
     );
 }
 
+const FILES_OF = { extensions: undefined, skills: "**/SKILL.md", prompts: "*.md", themes: "*.json" };
+
+/** What the source's folder of skills, prompts or themes has and the tarball lacks. It may be a draft. */
+function unpacked({ files, source }: PackedPlugin, resource: Resource, entry: string): string[] {
+  if (!source || !FILES_OF[resource] || entry === "." || IS_PATTERN.test(entry)) return [];
+  return [...new Bun.Glob(`${entry}/${FILES_OF[resource]}`).scanSync(source)].filter((path) => !(path in files));
+}
+
 const isInSource = ({ source }: PackedPlugin, entry: string) =>
   !!source && [entry, `${entry}/**`].some((pattern) => !new Bun.Glob(pattern).scanSync(source).next().done);
 
@@ -78,7 +89,12 @@ export function judgeResources(plugin: PackedPlugin, installed: string, loaded: 
         return { error: refused.message, cause: `pi refuses ${refused.file}, one of its ${resource}.` };
       const [missing] = resource === "extensions" ? leftOut(plugin, entry) : [];
       if (missing) return { error: "", cause: `One of its extensions is ${notPacked(plugin, missing)}` };
-      if (active.some((path) => covers(entry, path))) continue;
+      if (active.some((path) => covers(entry, path))) {
+        warnings.push(
+          ...unpacked(plugin, resource, entry).map((path) => `One of its ${resource} is ${notPacked(plugin, path)}`),
+        );
+        continue;
+      }
       const packed = Object.keys(plugin.files).some((path) => covers(entry, path));
       const names = namesScript(entry);
       if (!packed && names) return { error: "", cause: `${by} ${notPacked(plugin, entry)}` };

@@ -2,12 +2,12 @@
 import type { Area, Screen } from "../../../types/screen.js";
 import { rectangle, trimArea, trimRows } from "../../terminal/area.ts";
 
-/** It may hold a status, such as that pi is working, and a count of hidden lines. */
-const RULE = /^─{2,}(?:[^─]+─+){0,2}$/;
+/** It may hold a status, such as that pi is working, and a count of hidden lines. An extension's editor may have corners. */
+const RULE = /^[╭╰┌└]?─+(?:[^─]+─+){0,2}[╮╯┐┘]?$/;
 const USAGE = /[\d.?]+%?\/[\d.]+[kM]?( \(auto\))? {2,}(.+)$/;
 
 function rules(screen: Screen): { top: number; bottom: number } | undefined {
-  const isRule = (line: string, row: number) => screen.cells[row]?.at(-1)?.text === "─" && RULE.test(line);
+  const isRule = (line: string, row: number) => screen.cells[row]?.at(-1)?.text !== " " && RULE.test(line);
   const rows = screen.lines.flatMap((line, row) => (isRule(line, row) ? [row] : []));
   const [top, bottom] = rows.slice(-2);
   return top !== undefined && bottom !== undefined && bottom - top > 1 ? { top, bottom } : undefined;
@@ -20,7 +20,8 @@ export function prompt(screen: Screen): Area | undefined {
   const inside = screen.cells.slice(found.top + 1, found.bottom);
   const selector = inside.length > 2 && !screen.lines[found.top + 1] && !screen.lines[found.bottom - 1];
   const editing = inside.some((row) => row.some(({ style }) => style.inverse));
-  return editing && !selector ? rectangle(found.top + 1, found.bottom, 0, screen.cols) : undefined;
+  const side = Number(inside.every(([first]) => first?.text === "│") && !screen.lines[found.top]?.startsWith("─"));
+  return editing && !selector ? rectangle(found.top + 1, found.bottom, side, screen.cols - side) : undefined;
 }
 
 export function transcript(screen: Screen): Area | undefined {

@@ -17,11 +17,13 @@ export function programHost({ command: [executable = "", ...args], ready, env = 
       return {
         command: [binary, ...args],
         env: Object.fromEntries(usable.map(([name, value]) => [name, value.replaceAll(MODEL_URL, modelUrl ?? "")])),
-        ready({ cells, lines }) {
+        ready({ cells, lines }, output = "") {
           // A prompt such as "> " ends in a space, which `lines` has lost.
           const rows = cells.map((row) => row.map(({ text }) => text).join(""));
           const shown =
-            typeof ready === "string" ? rows.some((row) => row.includes(ready)) : lines.join("\n").search(ready) >= 0;
+            typeof ready === "string"
+              ? [...rows, output].some((text) => text.includes(ready))
+              : [lines.join("\n"), output].some((text) => text.search(ready) >= 0);
           return shown
             ? { state: "ready" }
             : { state: "waiting", for: typeof ready === "string" ? JSON.stringify(ready) : `${ready}` };

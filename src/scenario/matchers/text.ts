@@ -2,7 +2,7 @@ import type { TextOptions } from "../../../types/expect.js";
 import type { Area, Cell, Screen } from "../../../types/screen.js";
 import { cellsOf, linesOf } from "../../terminal/area.ts";
 import { isHidden } from "../../terminal/cells.ts";
-import { findText, findTextLoosely, unwrappedLines } from "../../terminal/text.ts";
+import { findText, findTextLoosely, plainForm, unwrappedLines } from "../../terminal/text.ts";
 import type { Judge } from "./locator.ts";
 
 const squeeze = (text: string) => text.replace(/\s+/g, " ").trim();
@@ -25,7 +25,7 @@ const readings = (screen: Screen, area: Area) => [linesOf(screen, area), unwrapp
 
 /** `doubting` is for a `.not`, which must fail on anything that a reader would take for the text. */
 export function hasText(expected: string | RegExp, { ignoreCase }: TextOptions, doubting: boolean): Judge {
-  const form = (text: string) => squeeze(doubting && typeof expected === "string" ? text.normalize() : text);
+  const form = (text: string) => squeeze(doubting && typeof expected === "string" ? plainForm(text) : text);
   const whole = typeof expected === "string" ? new RegExp(`^${RegExp.escape(form(expected))}$`, "u") : expected;
   const pattern = withCase(whole, ignoreCase);
   return (screen, area) => {
@@ -55,6 +55,12 @@ export function containsText(expected: string | RegExp, { ignoreCase }: TextOpti
       findText(screen, area, pattern).length
     )
       return { pass: true, received, note: "It matches one of the lines." };
+    if (!doubting && typeof expected === "string" && plainForm(received.join("\n")).includes(plainForm(expected)))
+      return {
+        pass: false,
+        received,
+        note: "What looks like it is there, but in other code points, such as a no-break space.",
+      };
     const needle = typeof expected === "string" ? expected : pattern;
     const [loose] = doubting ? findTextLoosely(screen, area, needle, ignoreCase) : [];
     const note =

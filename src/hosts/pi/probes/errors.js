@@ -35,6 +35,19 @@ before(pi.InteractiveMode.prototype, "showError", (text) => {
   if (message !== undefined) note("caught", message, { label: "its shortcut handler" });
 });
 
+// pi gives the model what a tool_call handler throws, as a refusal. Nobody throws these on purpose.
+const { emitToolCall } = pi.ExtensionRunner.prototype;
+pi.ExtensionRunner.prototype.emitToolCall = function (/** @type {unknown[]} */ ...given) {
+  return emitToolCall.apply(this, given).catch((/** @type {Error | undefined} */ error) => {
+    if (/^(Type|Reference|Range|Syntax)Error$/.test(error?.name ?? ""))
+      note("caught", error, { label: "its tool_call handler" });
+    throw error;
+  });
+};
+
+/** @type {any} */
+let interactive;
+
 /** @param {any} mode */
 function reportLoaded(mode) {
   const { resourceLoader: loader, extensionRunner: runner } = mode.session;
@@ -50,7 +63,9 @@ function reportLoaded(mode) {
   for (const { path, error, warning, message = error ?? warning } of issues)
     note("issue", message, { label: "pi lists it under [Extension issues]", path });
   const [skills, prompts, themes] = [loader.getSkills(), loader.getPrompts(), loader.getThemes()];
+  const { provider, id } = mode.session.model ?? {};
   const loaded = {
+    model: { provider, id },
     extensions: extensions.map((/** @type {any} */ { path }) => path),
     skills: skills.skills.map((/** @type {any} */ { filePath }) => filePath),
     prompts: prompts.prompts.map((/** @type {any} */ { filePath }) => filePath),
@@ -65,6 +80,7 @@ function reportLoaded(mode) {
 // pi comes to this once its extensions have started.
 const { showLoadedResources } = pi.InteractiveMode.prototype;
 pi.InteractiveMode.prototype.showLoadedResources = function (/** @type {unknown[]} */ ...given) {
+  interactive = this;
   reportLoaded(this);
   return showLoadedResources.apply(this, given);
 };
@@ -75,5 +91,8 @@ let askedToStop = false;
 before(pi.InteractiveMode.prototype, "shutdown", () => askedToStop && process.on("SIGTERM", () => {}));
 process.on("SIGUSR2", () => {
   askedToStop = true;
+  // pi would wait for the answer to an extension's open question.
+  const focused = interactive?.ui?.focusedComponent;
+  if (focused !== interactive?.editor) focused?.handleInput?.("\x1b");
   if (!process.emit("SIGTERM", "SIGTERM")) process.exit(143);
 });
