@@ -1,4 +1,12 @@
-import type { HostSession, ModelRequest, OfferedModel, Question, SubagentOptions, WireName } from "./model.js";
+import type {
+  HostSession,
+  ModelRequest,
+  OfferedModel,
+  Question,
+  SidePurpose,
+  SubagentOptions,
+  WireName,
+} from "./model.js";
 import type { Area, Modes, Screen } from "./screen.js";
 
 /** One scenario's directories. All paths are absolute. */
@@ -199,8 +207,8 @@ export interface Host {
     provider?: string;
     /** Tells a request of a turn from a side request. By default all belong to a turn. */
     isTurn?(request: ModelRequest): boolean;
-    /** Such a request is a side request if a reply with `side` is queued for it, whatever `isTurn` says. */
-    isCompaction?(request: ModelRequest): boolean;
+    /** A request that has a purpose is a side request if a reply with `side` is queued for it, whatever `isTurn` says. */
+    purposeOf?(request: ModelRequest): SidePurpose | undefined;
     /** The id and the wire of a model that names none. The defaults are `model` and `chat-completions`. */
     id?: string;
     wire?: WireName;

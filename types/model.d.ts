@@ -46,11 +46,13 @@ export interface SubagentOptions {
   description?: string;
 }
 
+export type SidePurpose = "title" | "compaction";
+
 export interface ReplyOptions {
   /** The request that it answers: text or a pattern to find in `lastUserText`, or a test of the request. */
   when?: string | RegExp | ((request: ModelRequest) => unknown);
-  /** It answers a request outside a turn, such as for a title or a compaction. */
-  side?: boolean;
+  /** It answers a request outside a turn: any, or only one for that purpose. */
+  side?: boolean | SidePurpose;
 }
 
 /** The scripted answer to one request. Its parts are streamed in order. */

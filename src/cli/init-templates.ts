@@ -117,6 +117,7 @@ ${[...setUp, `run: ${install}`].map((step) => `      - ${step}`).join("\n")}
           path: ~/.cache/tuiproof/hosts
           key: tuiproof-${expression("runner.os")}-${host}-${expression("hashFiles('**/tuiproof.config.*', '**/tuiproof.lock.json')")}
       - run: ${exec} tuiproof run ${host} --out "$RUNNER_TEMP/run"
+      - run: ${exec} tuiproof control ${host} --all
       - if: failure()
         run: ${exec} tuiproof export "$RUNNER_TEMP/run" --out "$RUNNER_TEMP/evidence"
       - if: failure()

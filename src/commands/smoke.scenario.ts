@@ -3,8 +3,9 @@
 import type { App } from "../../types/app.js";
 import type { Screen } from "../../types/screen.js";
 import { Failure } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
 import { until } from "../base/time.ts";
-import type { ScriptedModel } from "../model/server.ts";
+import { type ScriptedModel, SIDE_ANSWER } from "../model/server.ts";
 import { describeExit } from "../process/owned.ts";
 import { scenario } from "../scenario/declare.ts";
 import { expect } from "../scenario/expect.ts";
@@ -15,6 +16,9 @@ import { linesOf } from "../terminal/area.ts";
 
 const TEXT = "tuiproof smoke";
 const ANSWER = "The smoke has cleared.";
+const COMMAND = "echo smoke-$((6 * 7))";
+const OUTPUT = "smoke-42";
+const BROKEN = /ENOENT|Cannot find (module|package)|command not found|invalid (arguments|input)/i;
 /** A plugin that rebinds Enter most often submits with one of these. */
 const SUBMIT_KEYS = ["<CR>", "<C-CR>", "<M-CR>", "<Esc><CR>"];
 /** For a key that may be bound to nothing. */
@@ -43,16 +47,30 @@ async function submit(app: App, session: Session): Promise<boolean> {
   return session.model?.requests.length !== 0;
 }
 
+/** The command is sound, so only the plugin can have made it fail. A refusal may be meant. */
+function judgeCall({ requests }: ScriptedModel, { log }: Session): void {
+  const result = requests.find(({ toolResults }) => toolResults.length)?.toolResults[0];
+  if (result === undefined || result.includes(OUTPUT)) return;
+  const gave = `The shell tool was called with "${COMMAND}", and gave: ${clip(result.trim().replace(/\s+/g, " "), 300)}`;
+  if (BROKEN.test(result)) throw new Failure("body", gave);
+  log.warn(gave);
+}
+
 /** Gives why the turn was not taken to its end, if that is no fault. */
 async function takeTurn(app: App, session: Session, model: ScriptedModel): Promise<string | undefined> {
   model.improvise = (reply) => reply.text(ANSWER);
-  app.model.reply().shell("echo smoke");
+  app.model.reply().shell(COMMAND);
   if (!(await submit(app, session))) return "no usual key submits the prompt. Give a submitKey, with --config";
-  const answered = (screen: Screen) => !!textOf(session, "transcript", screen)?.includes(ANSWER);
-  const permitted = (screen: Screen) => answered(screen) || textOf(session, "permission", screen) !== undefined;
-  if ((await sees(session, permitted, session.patienceMs)) && !answered(session.screen)) await app.keys("<CR>");
-  else if (!answered(session.screen) && isAsking(session)) return "the plugin asks something of the user";
-  await expect(app.transcript, "ends-the-turn").toContainText(ANSWER);
+  const shows = (text: string, screen = session.screen) => !!textOf(session, "transcript", screen)?.includes(text);
+  const hasNoTools = () => !model.requests.length && shows(SIDE_ANSWER);
+  const waits = (screen: Screen) => shows(ANSWER, screen) || isAsking(session, screen) || hasNoTools();
+  await sees(session, waits, session.patienceMs);
+  if (hasNoTools()) return "the plugin leaves the model no tools";
+  if (textOf(session, "permission", session.screen) !== undefined) await app.keys("<CR>");
+  else if (isAsking(session) && !(await sees(session, () => shows(ANSWER), session.timeouts.stepMs)))
+    if (isAsking(session)) return "the plugin asks something of the user";
+  await expect(app.transcript, "ends-the-turn").toContainText(ANSWER, { timeoutMs: session.patienceMs });
+  judgeCall(model, session);
   return undefined;
 }
 
@@ -68,9 +86,13 @@ async function quit(app: App, session: Session): Promise<void> {
 }
 
 scenario("smoke", async (app) => {
-  await app.type(TEXT);
-  await expect(app.prompt, "takes-keys").toContainText(TEXT);
   const session = scenarioContext()?.session;
+  await app.type(TEXT);
+  if (session && textOf(session, "prompt", session.screen) === undefined) {
+    await expect(app.screen, "takes-keys").toContainText(TEXT);
+    return session.log.warn("No turn was taken: the plugin has an editor of its own.");
+  }
+  await expect(app.prompt, "takes-keys").toContainText(TEXT);
   if (!session?.model) return;
   const unfinished = await takeTurn(app, session, session.model);
   session.model.forgetReplies();

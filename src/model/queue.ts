@@ -24,10 +24,13 @@ export class ReplyQueue {
   clear = () => void this.#replies.splice(0);
 
   /** The first that is meant for this request, or else the first that is for any. */
-  take(request: ModelRequest, side: boolean): ScriptedReply | undefined {
-    const candidates = this.#replies.filter(({ options }) => Boolean(options.side) === side);
+  take(request: ModelRequest, side: NonNullable<ReplyOptions["side"]>): ScriptedReply | undefined {
+    const candidates = this.#replies.filter(
+      ({ options: { side: meant = false } }) => meant === side || (meant === true && side),
+    );
     const reply =
       candidates.find(({ options: { when } }) => when && matches(when, request)) ??
+      candidates.find(({ options }) => !options.when && typeof options.side === "string") ??
       candidates.find(({ options }) => !options.when);
     this.#replies = this.#replies.filter((other) => other !== reply);
     return reply;

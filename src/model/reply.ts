@@ -121,7 +121,7 @@ export class ScriptedReply implements Reply {
     };
     const { when, side } = this.options;
     const condition = typeof when === "string" ? JSON.stringify(when) : clip(`${when}`.replace(/\s+/g, " "), 120);
-    const options = [when && `when: ${condition}`, side && "side: true"].filter(Boolean).join(", ");
+    const options = [when && `when: ${condition}`, side && `side: ${JSON.stringify(side)}`].filter(Boolean).join(", ");
     return `reply(${options && `{ ${options} }`})${this.parts.map((part) => `.${part.type}(${JSON.stringify(argument(part)) ?? ""})`).join("")}`;
   }
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { setImmediate } from "node:timers/promises";
-import type { Model, ModelRequest, ReplyOptions } from "../../types/model.js";
+import type { Model, ModelRequest, ReplyOptions, SidePurpose } from "../../types/model.js";
 import { Failure, Fault, messageOf } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { type Connection, play, sendJson } from "./play.ts";
@@ -10,7 +10,7 @@ import { ReplyQueue } from "./queue.ts";
 import { type HoldWatcher, type HostTools, ScriptedReply } from "./reply.ts";
 import { readRequest, WIRE_NAMES, WIRES, wireAt } from "./wires/index.ts";
 
-const SIDE_ANSWER = "Scripted session";
+export const SIDE_ANSWER = "Scripted session";
 const SERVED = `It serves POST to ${WIRE_NAMES.map((name) => `/v1${WIRES[name].path}`).join(", ")}.`;
 
 async function readBody(incoming: IncomingMessage): Promise<string> {
@@ -33,7 +33,7 @@ function refuse(response: ServerResponse, status: 400 | 404, message: string): v
 
 export interface ModelSetup extends HostTools {
   isTurn(request: ModelRequest): boolean;
-  isCompaction?(request: ModelRequest): boolean;
+  purposeOf?(request: ModelRequest): SidePurpose | undefined;
   /** Gets each request of a turn, and each side request that takes a reply. */
   onRequest(request: ModelRequest): void;
   onUnknown(request: string, warning: string): void;
@@ -110,7 +110,10 @@ export class ScriptedModel implements Model, Disposable {
     try {
       request = readRequest(wire, body, new Headers(headers as Record<string, string>).toJSON());
     } catch (error) {
-      throw new Failure("model", `The model got a request that it cannot read: ${messageOf(error)}.`);
+      const why = headers["content-encoding"]
+        ? `it is compressed, as ${headers["content-encoding"]}`
+        : messageOf(error);
+      throw new Failure("model", `The model got a request that it cannot read: ${why}.`);
     }
     const reply = this.#replyAside(request) ?? this.#replyInTurn(request);
     await play(reply, request, `scripted-${this.requests.length + this.sideRequests.length}`, connection);
@@ -119,8 +122,9 @@ export class ScriptedModel implements Model, Disposable {
   /** Nothing for a request of a turn. */
   #replyAside(request: ModelRequest): ScriptedReply | undefined {
     const isTurn = this.#setup.isTurn(request);
-    if (isTurn && !this.#setup.isCompaction?.(request)) return undefined;
-    const reply = this.#queue.take(request, true);
+    const purpose = this.#setup.purposeOf?.(request);
+    if (isTurn && !purpose) return undefined;
+    const reply = this.#queue.take(request, purpose ?? true);
     if (isTurn && !reply) return undefined;
     this.sideRequests.push(request);
     if (reply) this.#setup.onRequest(request);

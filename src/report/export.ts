@@ -1,7 +1,6 @@
 import { copyFileSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
-import type { Http, HttpRequest } from "../../types/http.js";
-import { maskFields, maskHeaders, maskUrl } from "../base/credentials.ts";
+import { basename, dirname, join } from "node:path";
+import { maskData } from "../base/credentials.ts";
 import { readJson, writeJson } from "../base/files.ts";
 import { FILES, isExportable } from "../evidence/files.ts";
 import { isPlain, type StoredRun } from "../evidence/read.ts";
@@ -27,15 +26,24 @@ function allowed({ folder, summary, runs }: StoredRun): string[][] {
   return [...TOP.map((file) => [file]), ...hosts, ...children];
 }
 
-function copyMasked(from: string, to: string): void {
-  const { requests, refused } = readJson(from) as Http;
-  const masked = ({ url, headers, body, ...rest }: HttpRequest) => ({
-    ...rest,
-    url: maskUrl(url),
-    headers: maskHeaders(headers),
-    body: maskFields(body),
-  });
-  writeJson(to, { requests: requests.map(masked), refused: refused.map(masked) });
+const CONVERSATION = ["messages", "input", "system", "instructions", "tools"];
+
+/** A plugin may add a credential to a request for the model. The conversation is the scenario's own. */
+const maskModelRequest = (body: Record<string, unknown>) => ({
+  ...(maskData(body) as object),
+  ...Object.fromEntries(Object.entries(body).filter(([name]) => CONVERSATION.includes(name))),
+});
+
+function copy(from: string, to: string): void {
+  if (basename(from) === FILES.http) writeJson(to, maskData(readJson(from)));
+  else if (basename(from) === FILES.requests) {
+    const { requests = [], sideRequests = [], ...rest } = readJson(from) as Record<string, Record<string, unknown>[]>;
+    writeJson(to, {
+      requests: requests.map(maskModelRequest),
+      sideRequests: sideRequests.map(maskModelRequest),
+      ...rest,
+    });
+  } else copyFileSync(from, to);
 }
 
 /** Copies by an allow-list, and follows no link. Gives the number of files. */
@@ -45,7 +53,6 @@ export function exportRun(run: StoredRun, out: string): number {
   );
   for (const steps of files) {
     mkdirSync(dirname(join(out, ...steps)), { recursive: true });
-    const copy = steps.at(-1) === FILES.http ? copyMasked : copyFileSync;
     copy(join(run.folder, ...steps), join(out, ...steps));
   }
   return files.length;

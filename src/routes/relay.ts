@@ -8,8 +8,11 @@ export function dropped(drop: () => void): Promise<never> {
   return new Promise(() => {});
 }
 
-/** `onEnd` is called when the body is complete, or has failed. */
-export function relay(response: Response, drop: () => void, onEnd: () => void): Response {
+const isBytes = (chunk: unknown) =>
+  typeof chunk === "string" || ArrayBuffer.isView(chunk) || chunk instanceof ArrayBuffer;
+
+/** `onEnd` is called when the body is complete, or with the error that it has failed with. */
+export function relay(response: Response, drop: () => void, onEnd: (error?: unknown) => void): Response {
   const { status, statusText } = response;
   // Bun's fetch sends a request again, in silence, when a connection that it reused breaks. So none is reused.
   const headers = new Headers(response.headers);
@@ -20,10 +23,16 @@ export function relay(response: Response, drop: () => void, onEnd: () => void): 
     reader &&
     new ReadableStream({
       async pull(controller) {
-        const next = await reader.read().catch(() => undefined);
-        if (next && !next.done) return controller.enqueue(next.value);
+        try {
+          const { done, value } = await reader.read();
+          if (!done && !isBytes(value)) throw new TypeError("It gave a chunk that is neither text nor bytes.");
+          if (!done) return controller.enqueue(value);
+        } catch (error) {
+          onEnd(error);
+          return await dropped(drop);
+        }
         onEnd();
-        return next ? controller.close() : await dropped(drop);
+        controller.close();
       },
       cancel: (reason) => reader.cancel(reason).catch(() => {}),
     });

@@ -32,12 +32,17 @@ async function recordOf(request: Request): Promise<[HttpRequest, Request]> {
   return [record, new Request(url, { method, headers, signal, body: bytes.length ? bytes : undefined })];
 }
 
+/** A stream may fail on purpose, to break the connection. A slip of the pen or a false `expect` is not that. */
+const isMistake = (error: unknown) =>
+  error instanceof TypeError || error instanceof ReferenceError || /^\S*expect\S*\(/.test(messageOf(error ?? ""));
+
 export class Router implements Http, Disposable {
   readonly requests: HttpRequest[] = [];
   readonly refused: HttpRequest[] = [];
   #setup: RouterSetup;
   #table = new RouteTable();
   #warned = new Set<string>();
+  #mute = new Set<string>();
   #proxy: LoopbackProxy | undefined;
   #ended = false;
 
@@ -64,6 +69,12 @@ export class Router implements Http, Disposable {
   /** What the caller does as its host is ended is none of its own doing. */
   stopWatchingCallers(): void {
     this.#ended = true;
+    for (const host of this.#mute)
+      if (!this.requests.some(({ url }) => new URL(url).hostname === host))
+        this.#setup.warn(
+          `Something connected to ${host}, and never sent a request. It may not trust the sandbox's CA.`,
+        );
+    this.#mute.clear();
   }
 
   /** It rejects when the connection is to be dropped. */
@@ -94,8 +105,12 @@ export class Router implements Http, Disposable {
     note(`${shown}: ${complete ? "dropped" : response.status}`);
     if (complete) return await dropped(drop);
     record.status = response.status;
-    return relay(response, drop, () => {
+    return relay(response, drop, (error) => {
       complete = true;
+      if (isMistake(error) && !incoming.signal.aborted)
+        this.#setup.onFailure(
+          new Failure("body", `The stream of the route "${route.address}" threw: ${messageOf(error)}`),
+        );
     });
   }
 
@@ -134,8 +149,10 @@ export class Router implements Http, Disposable {
     const [sansQuery = ""] = asked.split("?");
     if (this.#warned.has(sansQuery)) return;
     this.#warned.add(sansQuery);
-    const addresses = this.#table.routes.map(({ address }) => address);
-    const nearest = addresses.length ? ` The nearest is "${closest(record.url, addresses)}".` : "";
+    const all = this.#table.routes.map(({ address }) => address);
+    const onItsHost = all.filter((address) => address.includes(`//${URL.parse(record.url)?.hostname}`));
+    const addresses = onItsHost.length ? onItsHost : all;
+    const nearest = addresses.length ? ` The nearest is "${closest(sansQuery, addresses)}".` : "";
     this.#setup.warn(`Refused ${asked}, which has no route.${nearest}`);
   }
 
@@ -143,9 +160,10 @@ export class Router implements Http, Disposable {
   #noteMute(target: string): void {
     const url = new URL(`https://${target}`);
     if (this.#ended || isForRegistry(this.#setup.network, "GET", url)) return;
-    if (this.#table.routes.some(({ address }) => address.includes(url.hostname)))
+    if (this.#table.routes.some(({ address }) => address.includes(url.hostname))) {
       this.#setup.note(`CONNECT ${target}: no request came. The caller may not trust the sandbox's CA.`);
-    else this.#refuse({ method: "CONNECT", url: target, headers: {}, body: "", status: null, aborted: false });
+      this.#mute.add(url.hostname);
+    } else this.#refuse({ method: "CONNECT", url: target, headers: {}, body: "", status: null, aborted: false });
   }
 
   [Symbol.dispose](): void {

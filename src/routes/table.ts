@@ -1,4 +1,5 @@
 // Which of the author's routes takes a request.
+import { unescape as decoded } from "node:querystring";
 import type { RouteHandler, Routes } from "../../types/http.js";
 import { Fault } from "../base/errors.ts";
 
@@ -38,7 +39,7 @@ export function parseRoute(address: string, handler: RouteHandler): Route {
     matches: (method, url) =>
       (!verb || verb.toUpperCase() === method) &&
       fits(`${pattern.protocol}//${pattern.host}`, url.origin) &&
-      fits(pattern.pathname, url.pathname) &&
+      fits(decoded(pattern.pathname), decoded(url.pathname)) &&
       [...pattern.searchParams].every(([name, glob]) =>
         url.searchParams.getAll(name).some((value) => fits(glob, value)),
       ),

@@ -159,7 +159,9 @@ export const CLIPBOARD: Signatures = { seed: { text: Text } };
 
 const When = z.union([Some, AnyPattern, ofType("a function", isFunction)], "it must be text, a pattern or a function");
 
-export const MODEL: Signatures = { reply: { options: fields({ when: When, side: z.boolean() }).optional() } };
+export const MODEL: Signatures = {
+  reply: { options: fields({ when: When, side: z.literal([true, false, "title", "compaction"]) }).optional() },
+};
 
 export const HTTP: Signatures = { route: { address: Some, handler: ofType("a function", isFunction) } };
 

@@ -1,5 +1,6 @@
 import type { CheckpointOptions } from "../../types/expect.js";
 import type { Screen } from "../../types/screen.js";
+import { maskData } from "../base/credentials.ts";
 import type { SourceLine } from "../evidence/schema.ts";
 import type { Reading } from "../terminal/settle.ts";
 
@@ -37,10 +38,17 @@ function isPlain(value: unknown): boolean {
   return ["string", "number", "boolean", "undefined"].includes(typeof value);
 }
 
+/** A request, of HTTP or for the model, may hold a credential, and a receipt may be uploaded. */
+function recordableItem(item: unknown): unknown {
+  if (!isPlain(item)) return Bun.inspect(item);
+  const { headers, url, body } = Object(item);
+  return headers && body !== undefined ? { ...Object(item), ...Object(maskData({ headers, url, body })) } : item;
+}
+
 /** JSON, with text for what JSON would lose. */
 export function recordable(value: unknown): unknown {
   try {
-    return JSON.parse(JSON.stringify(value, (_, item) => (isPlain(item) ? item : Bun.inspect(item))) ?? "null");
+    return JSON.parse(JSON.stringify(value, (_, item) => recordableItem(item)) ?? "null");
   } catch {
     return Bun.inspect(value); // It is circular.
   }

@@ -27,15 +27,25 @@ const gistOf = ({ lastUserText, toolResults }: ModelRequest) =>
   toolResults.length ? "the result of a tool" : lastUserText;
 
 /** The scripted model, speaking of this host's tools. */
-export async function startModel({ host, info }: Plan, { onRequest, warn, stop }: Listeners): Promise<ScriptedModel> {
+export async function startModel(plan: Plan, { onRequest, warn, stop }: Listeners): Promise<ScriptedModel> {
+  const { host, info } = plan;
+  const isTurn = host.model?.isTurn ?? (() => true);
+  let [selected] = modelsOf(plan);
   const { ScriptedModel } = await import("../model/server.ts");
   return await ScriptedModel.start({
-    isTurn: host.model?.isTurn ?? (() => true),
-    isCompaction: host.model?.isCompaction,
+    isTurn,
+    purposeOf: host.model?.purposeOf,
     shell: (command) => host.model?.shell?.(command, info.version) ?? lacks(host, "shell tool"),
     question: (questions) => host.model?.question?.(questions) ?? lacks(host, "question tool"),
     subagent: (task) => host.model?.subagent?.(task, info.version) ?? lacks(host, "tool for subagents"),
-    onRequest: (request) => onRequest(gistOf(request)),
+    onRequest(request) {
+      onRequest(gistOf(request));
+      if (!isTurn(request)) return;
+      // A host that lacks the plugin's model takes another in silence.
+      if (selected?.fromPlugin && request.model !== selected.id)
+        warn(`The first turn asked for the model "${request.model}", and not for the plugin's "${selected.id}".`);
+      selected = undefined;
+    },
     onUnknown(request, warning) {
       onRequest(`${request}: 404`);
       warn(warning);

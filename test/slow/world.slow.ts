@@ -67,7 +67,7 @@ function models({ scenario, expect }) {
 
   scenario("usage past the limit brings a compaction", { model: { context: 100_000 } }, async (app) => {
     app.model.reply().text("A long story. ".repeat(8000)).shell("echo once").usage({ input: 99_000, output: 2000 });
-    app.model.reply({ side: true, when: /summar/i }).text("## Objective\nThe gist of it.");
+    app.model.reply({ side: "compaction" }).text("## Objective\nThe gist of it.");
     app.model.reply().text("Going on.");
     await app.submit("hello");
     await expect(app.transcript).toContainText("Going on.");

@@ -22,7 +22,7 @@ async function start(wire = "chat-completions") {
   const [failures, errors, warnings] = [[], [], []];
   const model = await ScriptedModel.start({
     isTurn: (request) => request.tools.length > 0,
-    isCompaction: ({ lastUserText }) => lastUserText === "compact",
+    purposeOf: ({ lastUserText }) => ({ compact: "compaction", "name it": "title" })[lastUserText],
     shell: (command) => ({ name: "bash", input: { command } }),
     onRequest() {},
     onUnknown: (_, warning) => warnings.push(warning),
@@ -122,6 +122,18 @@ test("only a reply with `side` takes a side request, and it takes no request of 
     await model.ask("compact"),
   ]).toEqual(["of the turn", "a title", "Scripted session", "a summary", "as a turn's"]);
   expect([model.requests.length, model.sideRequests.length]).toEqual([2, 3]);
+});
+
+test("a reply for one kind of side request waits for that kind", async () => {
+  using model = await start();
+  model.reply({ side: "compaction" }).text("a summary");
+  model.reply({ side: "title" }).text("a title");
+  const answers = [
+    await model.ask("other", { tools: [] }),
+    await model.ask("name it", { tools: [] }),
+    await model.ask("compact"),
+  ];
+  expect(answers).toEqual(["Scripted session", "a title", "a summary"]);
 });
 
 test.each([

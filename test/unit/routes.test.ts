@@ -2,7 +2,7 @@
 import { expect, test } from "bun:test";
 import { once } from "node:events";
 import { connect } from "node:net";
-import { maskFields, maskHeaders, maskUrl } from "../../src/base/credentials.ts";
+import { maskData, maskText, maskUrl } from "../../src/base/credentials.ts";
 import { until } from "../../src/base/time.ts";
 import { checkConfig } from "../../src/config/schema.ts";
 import { Router } from "../../src/routes/router.ts";
@@ -43,6 +43,7 @@ test.each([
   [`${API}/v1/me`, "GET", `${API}:8443/v1/me`, false],
   [`${API}/v1/me`, "GET", "https://apixexample.test/v1/me", false],
   ["https://API.example.test:443/ü", "GET", `${API}/ü`, true],
+  [`${API}/@a/b`, "GET", `${API}/%40a%2Fb`, true],
   [API, "GET", `${API}/any/thing`, true],
   [API, "GET", `${API}.other.test/`, false],
   [`${API}/`, "GET", `${API}/any`, false],
@@ -153,9 +154,38 @@ test("only a reading of the registry is sent on, and only a route that names it 
 
 test("credentials are masked by their names", () => {
   const names = ["authorization", "cookie", "x-api-key", "x-goog-api-key", "x-amz-security-token", "x-hub-signature"];
-  const masked = maskHeaders({ ...Object.fromEntries(names.map((name) => [name, "s3cr3t"])), accept: "*/*" });
+  const masked = maskData({ ...Object.fromEntries(names.map((name) => [name, "s3cr3t"])), accept: "*/*" });
   expect(Object.values(masked)).toEqual([...names.map(() => "***"), "*/*"]);
   expect(maskUrl("https://me:s3cr3t@a.test/x?apiKey=s3cr3t&page=2")).toBe("https://a.test/x?apiKey=***&page=2");
-  expect(maskFields('{"a":"b","client_secret": "s3\\"cr3t"}')).toBe('{"a":"b","client_secret": "***"}');
-  expect(maskFields("refresh_token=s3cr3t&a=b")).toBe("refresh_token=***&a=b");
+});
+
+test.each([
+  ['{"a":"b","client_secret": "s3\\"cr3t"}', '{"a":"b","client_secret":"***"}'],
+  ['{"auth":{"value":["s3cr3t"]},"max_tokens":5}', '{"auth":{"value":["***"]},"max_tokens":5}'],
+  [JSON.stringify({ a: '{"token":"s3cr3t"}' }), JSON.stringify({ a: '{"token":"***"}' })],
+  ['{"token": "s3cr3t", "cut": "he', '{"token": "***", "cut": "he'],
+  ["refresh_token=s3cr3t&a=b", "refresh_token=***&a=b"],
+  ["next=https%3A%2F%2Fa.test%3Fkey%3Ds3cr3t%26b%3Dc", "next=https%3A%2F%2Fa.test%3Fkey%3D***%26b%3Dc"],
+  ['a; name="pwd"\r\n\r\ns3cr3t\r\n--x--', 'a; name="pwd"\r\n\r\n***\r\n--x--'],
+  ['{ "plain": 1 }', '{ "plain": 1 }'],
+])("%j is masked", (text, masked) => expect(maskText(text)).toBe(masked));
+
+test.each([
+  ["a broken link", (controller) => controller.error(new Error("broken")), 0],
+  ["a typo", (controller) => controller.enque("a"), 1],
+  ["no bytes", (controller) => controller.enqueue({ a: 1 }), 1],
+])(
+  "a stream that fails by %s breaks the connection, and only a mistake fails the scenario",
+  async (_, pull, failures) => {
+    using router = await start({ [API]: () => new Response(new ReadableStream({ pull })) });
+    expect([await router.text(API), router.failures.length]).toEqual(["failed", failures]);
+  },
+);
+
+test("a caller that never trusts the CA draws a warning", async () => {
+  using router = await start({ [API]: () => new Response() });
+  await router.text(API, { tls: {} });
+  await until(() => router.notes.length > 0, 5000, new AbortController().signal);
+  router.stopWatchingCallers();
+  expect(router.warnings).toEqual([expect.stringContaining("may not trust")]);
 });

@@ -34,8 +34,11 @@ const host: Host = {
   model: {
     offersModels: true,
     isTurn: ({ tools }) => tools.length > 0,
-    // v2 offers its tools then too, and is told only by its template for the summary.
-    isCompaction: ({ lastUserText }) => /^## Objective$|required summary template/m.test(lastUserText),
+    purposeOf({ system, lastUserText }) {
+      if (/^You are a title generator/.test(system)) return "title";
+      // v2 offers its tools then too, and is told only by its template for the summary.
+      return /^## (Objective|Goal)$|required summary template/m.test(lastUserText) ? "compaction" : undefined;
+    },
     shell: (command, version) => ({ name: generation(version) === 1 ? "bash" : "shell", input: { command } }),
     subagent: ({ agent = "general", ...task }, version) =>
       generation(version) === 1

@@ -23,6 +23,7 @@ const host: Host = {
     id: "scripted",
     offersModels: true,
     isTurn: ({ tools }) => tools.length > 0,
+    purposeOf: ({ system }) => (/^You are a context summarization/.test(system) ? "compaction" : undefined),
     shell: (command) => ({ name: "bash", input: { command } }),
   },
   installFolder: (_, sandbox) => installFolder(sandbox),
