@@ -148,7 +148,8 @@ export class Project {
       expect(readdirSync(join(this.base, "s")), run.output).toEqual([]);
       return run;
     });
-    return { out, done, output, pid: () => Number(readFileSync(`${report}.pid`, "utf8")) };
+    const hasEnded = () => witness.exitCode !== null;
+    return { out, done, output, hasEnded, pid: () => Number(readFileSync(`${report}.pid`, "utf8")) };
   }
 
   nextOut = () => join(this.base, `out-${this.#runs}`);

@@ -70,11 +70,11 @@ export class Recorder {
     const { step, notation, before } = this.#run;
     const { input } = this.#session;
     this.#run = undefined;
-    // A prompt that wraps has its border between the pieces.
+    const promptSize = (screen?: Screen) => bare(this.#textOf("prompt", screen) ?? "").length;
+    // A prompt that wraps has its border between the pieces, and a plugin may change what is typed.
     const shows = () =>
       timesIn(this.#session.screen, step.text) > timesIn(before, step.text) ||
-      (bare(this.#textOf("prompt") ?? "").includes(bare(step.text)) &&
-        !bare(this.#textOf("prompt", before) ?? "").includes(bare(step.text)));
+      promptSize() - promptSize(before) === bare(step.text).length;
     if (bare(step.text) && !(await this.#sees(shows, input.fenced ? 0 : ECHO_MS)))
       Object.assign(step, { call: "keys", text: notation });
     else if (this.#textOf("prompt", before) === "" && step.text.length <= TYPED_LENGTH) this.#whole = step;
