@@ -1,4 +1,4 @@
-// main.ts [--rounds N] [step] [scenario] [suite] [verdicts] [scale]. Linux only. docs/speed.md has the method.
+// main.ts [--rounds N] [step] [scenario] [watch] [suite] [verdicts] [scale]. Linux only. docs/speed.md has the method.
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,6 +13,7 @@ import { ROOT } from "../cli.ts";
 import { busyCores } from "../load.ts";
 import { onDriver, onTuistory } from "./baselines.ts";
 import { ourCli, ourScale, ourSteps, wrongVerdicts } from "./ours.ts";
+import { Watching } from "./watching.ts";
 import { FORTY_STEPS, ROOT_SUITE } from "./work.ts";
 
 const { values, positionals } = parseArgs({
@@ -27,6 +28,8 @@ const plans = await Promise.all(
     preparation.plan(entry, settings.plugin, [], foldersUnder(mkdtempSync(join(base, entry.name)))),
   ),
 );
+
+const TYPING_MS = 8000;
 
 const quantile = (samples: number[], share: number) =>
   samples.toSorted((a, b) => a - b)[Math.round((samples.length - 1) * share)] ?? Number.NaN;
@@ -70,12 +73,27 @@ const MEASURES: Record<string, () => Promise<void>> = {
       }
       show(`${name}: word-motion, ms`, {
         floor: rounds.map(({ floor }) => floor.totalMs),
-        tuiproof: rounds.map(({ ours }) => ours.records[0]?.durationMs ?? 0),
+        "the whole command": rounds.map(({ ours }) => ours.totalMs),
       });
       show(`${name}: start, ms`, {
         "the host's boot": rounds.map(({ floor }) => floor.bootMs),
         "command to spawn": rounds.map(({ ours }) => ours.spawnMs),
       });
+    }
+  },
+  async watch() {
+    for (const plan of plans) {
+      const [floor, saves]: [number[], number[]] = [[], []];
+      const takeFloor = () => onDriver("floor", plan, ROOT_SUITE["word-motion"] ?? []);
+      await using watching = new Watching(base, plan.info.name);
+      await watching.verdict(1);
+      for (let round = 0; round < Number(values.rounds); round++) {
+        // The author types for as long as the next host takes to boot, and the floor then has the machine.
+        await Bun.sleep(TYPING_MS);
+        floor.push((await takeFloor()).totalMs);
+        saves.push(await watching.save());
+      }
+      show(`${plan.info.name}: word-motion in watch, ms`, { floor, "save to verdict": saves });
     }
   },
   async suite() {

@@ -20,7 +20,7 @@ async function records(body, project = new Project()) {
 }
 
 test.concurrent("a recording is written as a person would, and shown able to fail", async () => {
-  const project = await records(async ({ app, expect }) => {
+  const project = await records(async ({ app, expect, fs, root }) => {
     await app.type("12 ab");
     await app.keys("<Left><C-a><C-]>");
     await expect(app.screen).toContainText('await expect(app.prompt).toHaveLines(["12 AB"]);');
@@ -28,8 +28,9 @@ test.concurrent("a recording is written as a person would, and shown able to fai
     await app.keys("<CR>");
     await expect(app.screen).toContainText("Recording, 1 checkpoint.");
     await app.paste("two\nlines");
-    await app.resize(115, 40);
     await expect(app.screen).toContainText("PASTED");
+    await app.resize(115, 40);
+    await expect.poll(() => fs.readFileSync(`${root}/test/e2e/made.e2e.ts`, "utf8")).toContain("resize");
     await app.keys("<C-\\>");
     expect(await app.waitForExit()).toEqual({ code: 0, signal: null });
     await expect(app.screen).toContainText('It passes with the plugin, and fails at "capitals" without it.');
