@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { configFileOf } from "../config/settings.ts";
 import { EXIT_CODES } from "../evidence/status.ts";
 import { describeExit } from "../process/owned.ts";
 import { Output } from "../report/output.ts";
@@ -6,6 +7,8 @@ import { userTerminal } from "../terminal/user-terminal.ts";
 import { choosesSandbox, type LoneFlags, takesOneHost, withLoneHost } from "./lone.ts";
 
 async function open(name: string, flags: LoneFlags): Promise<void> {
+  // Of two things that are wrong, a missing config is the one to mend first.
+  configFileOf(flags.config);
   const user = userTerminal("open");
   const { openHost } = await import("../commands/open.ts");
   const output = new Output({ live: false });
