@@ -2,7 +2,7 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openReport } from "../test/support/browser.ts";
+import { closeBrowsers, openReport } from "../test/support/browser.ts";
 import { passThrough, ROOT, TUIPROOF } from "./cli.ts";
 
 const base = mkdtempSync(join(tmpdir(), "picture-"));
@@ -14,11 +14,13 @@ writeFileSync(motions, readFileSync(motions, "utf8").replace("to: nextWord", "to
 if ((await passThrough([...TUIPROOF, "run", "--jobs", "2", "--out", out], {}, project)) !== 1)
   throw new Error("The run should fail.");
 {
-  await using report = await openReport(join(out, "report.html"), { colorScheme: "dark" });
+  await using report = await openReport(join(out, "report.html"), { height: 1000 });
+  await report.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
   await report.screen("Xone two three");
-  // The receipt's facts, below the replay, name paths of whoever ran this.
-  const { y: height } = await report.page.locator("details").first().boundingBox();
-  const { width } = report.page.viewportSize();
+  // The receipt's facts, below the screen, name paths of whoever ran this.
+  const { y: height } = await (await report.page.$(".facts")).boundingBox();
+  const { width } = report.page.viewport();
   await report.page.screenshot({ path: join(ROOT, "docs/report.png"), clip: { x: 0, y: 0, width, height } });
 }
+await closeBrowsers();
 rmSync(base, { recursive: true });

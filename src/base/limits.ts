@@ -4,6 +4,7 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   recording: 128 * MIB,
   replay: 8 * MIB,
+  screens: 16 * MIB,
   log: 32 * MIB,
   probeOutput: 64 * 1024,
   archive: 512 * MIB,

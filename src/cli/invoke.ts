@@ -13,6 +13,7 @@ import { readLastFailed } from "../runner/last-failed.ts";
 import { type Place, placeOf } from "../runner/places.ts";
 import { type SuiteOptions, selectScenarios } from "../runner/suite.ts";
 import type { CommonFlags } from "./flags.ts";
+import { saveLatestRun } from "./latest-run.ts";
 import { lenderOf } from "./shared-terminal.ts";
 import { watchSignals } from "./signals.ts";
 
@@ -53,7 +54,7 @@ function splitTargets(words: string[], { hosts }: Settings): { names: string[]; 
 
 async function publish(folder: string): Promise<void> {
   try {
-    (await import("../report/publish.ts")).publishRun(folder);
+    await (await import("../report/publish.ts")).publishRun(folder);
   } catch (error) {
     throw new Fault(`The reports could not be written: ${messageOf(error)}`);
   }
@@ -95,6 +96,7 @@ export function invocationOf(
     emit: shown.emit,
     async publish(folder) {
       await publish(folder);
+      saveLatestRun(folder);
       shown.onPublished(folder);
     },
   };

@@ -16,6 +16,7 @@ import { addPeek } from "./peek.ts";
 import { addRecord } from "./record.ts";
 import { addReport } from "./report.ts";
 import { addRun } from "./run.ts";
+import { addShow } from "./show.ts";
 import { addSmoke } from "./smoke.ts";
 import { addWatch } from "./watch.ts";
 
@@ -31,6 +32,7 @@ const COMMANDS = [
   addCompare,
   addMutate,
   addBisect,
+  addShow,
   addReport,
   addExport,
   addHosts,

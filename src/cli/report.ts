@@ -6,21 +6,23 @@ import { EXIT_CODES } from "../evidence/status.ts";
 import { Output, toneOf } from "../report/output.ts";
 import { totals } from "../report/totals.ts";
 import { claimFolder } from "../sandbox/location.ts";
+import { saveLatestRun } from "./latest-run.ts";
 
 async function report(folders: string[], { out, markdown }: { out?: string; markdown?: boolean }): Promise<void> {
   if (!out && !markdown) throw new Fault("report needs --out DIR, --markdown, or both.");
-  const { merge } = await import("../report/merge.ts");
+  const { allResults, merge } = await import("../report/merge.ts");
   const merged = merge([...new Set(folders.map((folder) => resolve(folder)))].map(readRun));
   if (out) {
     claimFolder(resolve(out));
-    (await import("../report/publish.ts")).publishMerged(merged, resolve(out));
+    await (await import("../report/publish.ts")).publishMerged(merged, resolve(out));
+    saveLatestRun(resolve(out));
   }
   if (markdown) process.stdout.write((await import("../report/markdown.ts")).toMarkdown(merged));
   else {
-    const receipts = merged.sections.flatMap((section) => section.columns.flatMap((column) => column.receipts));
+    const records = allResults(merged).map(({ record }) => record);
     new Output().print(
       ...merged.gaps.map((text) => ({ text, tone: "red" as const })),
-      { text: `${merged.status}. ${totals(receipts)}.`, tone: toneOf(merged.status) },
+      { text: `${merged.status}. ${totals(records)}.`, tone: toneOf(merged.status) },
       `Report: ${resolve(out ?? "", "report.html")}`,
     );
   }

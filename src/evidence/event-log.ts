@@ -7,6 +7,8 @@ import { problemOf } from "./status.ts";
 /** One scenario's events. Each goes to the file at once, so that a worker that dies leaves what it had observed. */
 export class EventLog {
   identity: Identity;
+  /** Is told of each event, once it is in the log. */
+  onAdded: ((event: ScenarioEvent) => void) | undefined;
   #events: ScenarioEvent[] = [];
   #path: string | undefined;
   #reported = new Set<unknown>();
@@ -29,6 +31,7 @@ export class EventLog {
   add(event: ScenarioEvent): void {
     this.#events.push(event);
     if (this.#path) appendFileSync(this.#path, `${JSON.stringify(event)}\n`);
+    this.onAdded?.(event);
   }
 
   warn = (message: string) => this.add({ type: "warning", message });

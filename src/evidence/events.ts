@@ -36,6 +36,8 @@ export type ScenarioEvent =
   | { type: "waiting"; checkpoint?: Waiting }
   | { type: "body-ended"; bodyMs: number }
   | { type: "problem"; problem: Problem }
+  /** The plugin threw what the scenario expects. */
+  | { type: "expected-error"; message: string }
   /** A checkpoint could not be made, as with a wrong argument. */
   | { type: "refused"; problem: Problem }
   | { type: "warning"; message: string }

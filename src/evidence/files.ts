@@ -6,14 +6,18 @@ import { writeAtomic, writeJson } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { fileNameOf, slugOf } from "../base/names.ts";
 import { styleRuns } from "../terminal/area.ts";
+import { type Marks, pictureOf } from "../terminal/picture.ts";
 import type { ScenarioRecord } from "./schema.ts";
+import { toSvg } from "./svg.ts";
 
 export const FILES = {
   screen: "failure.txt",
   styledScreen: "failure.json",
+  image: "failure.svg",
   status: "failure-status.json",
   recording: "failure.termctrl",
   replay: "replay.cast",
+  screens: "screens.jsonl",
   requests: "requests.json",
   http: "http.json",
   hostErrors: "host-error.log",
@@ -42,6 +46,7 @@ export function writeFailure(
   record: ScenarioRecord,
   screen: Screen | undefined,
   recording: string | undefined,
+  marks?: Marks,
 ): void {
   const { status, error, hostState: state, hostExit: exit } = record;
   writeJson(join(folder, FILES.status), { status, error, state, exit });
@@ -52,6 +57,7 @@ export function writeFailure(
     join(folder, FILES.styledScreen),
     JSON.stringify({ cols, rows, cursor, lines, runs: screen.cells.map(styleRuns) }),
   );
+  writeAtomic(join(folder, FILES.image), toSvg(pictureOf(screen, marks)));
   if (!recording || !existsSync(recording)) return;
   try {
     if (statSync(recording).size > LIMITS.recording) truncateSync(recording, LIMITS.recording);

@@ -118,8 +118,12 @@ export function failedCheckpoint({ error, checkpoints }: ScenarioRecord) {
 }
 
 /** Such a checkpoint fails whatever is on screen. */
-export const lacksSnapshot = ({ matcher, expected }: CheckpointRecord) =>
+export const lacksSnapshot = ({ matcher, expected }: Pick<CheckpointRecord, "matcher" | "expected">) =>
   matcher === "toMatchSnapshot" && expected === null;
+
+/** Whether its `expected` is what must not be. That of `.not.toBeVisible()` is "absent", which must. */
+export const isDenial = ({ matcher }: Pick<CheckpointRecord, "matcher">) =>
+  matcher === "toNeverShow" || (matcher.startsWith("not.") && matcher !== "not.toBeVisible");
 
 function againstKnownBug(record: ScenarioRecord, { failsAt, received }: DeclaredFailure): Partial<Verdict> {
   if (record.status === "passed") {

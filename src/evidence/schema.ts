@@ -35,9 +35,16 @@ const Checkpoint = z.object({
 });
 
 const Step = z.object({
-  kind: z.enum(["input", "checkpoint", "request", "http"]),
+  kind: z.enum(["input", "checkpoint", "request", "http", "warning", "plugin-error", "expected-error"]),
   text: z.string(),
-  checkpoint: z.int().optional().describe("An index into checkpoints."),
+  checkpoint: z
+    .int()
+    .optional()
+    .describe("An index into checkpoints. Of steps that share one, all but the last passed."),
+  request: z
+    .object({ list: z.enum(["requests", "sideRequests", "refused"]), index: z.int() })
+    .optional()
+    .describe("Its place in requests.json or, for an http step, in http.json."),
   atMs: AtMs,
 });
 
@@ -141,3 +148,4 @@ export type ScenarioRecord = z.infer<typeof Scenario>;
 export type Receipt = z.infer<typeof Receipt>;
 export type Verdict = z.infer<typeof Verdict>;
 export type Summary = z.infer<typeof Summary>;
+export type RequestPlace = NonNullable<StepRecord["request"]>;

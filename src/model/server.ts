@@ -35,7 +35,7 @@ export interface ModelSetup extends HostTools {
   isTurn(request: ModelRequest): boolean;
   purposeOf?(request: ModelRequest): SidePurpose | undefined;
   /** Gets each request of a turn, and each side request that takes a reply. */
-  onRequest(request: ModelRequest): void;
+  onRequest(request: ModelRequest, place: { list: "requests" | "sideRequests"; index: number }): void;
   onUnknown(request: string, warning: string): void;
   /** The scenario cannot pass any more. */
   onFailure(failure: Failure | Fault): void;
@@ -126,14 +126,14 @@ export class ScriptedModel implements Model, Disposable {
     if (isTurn && !purpose) return undefined;
     const reply = this.#queue.take(request, purpose ?? true);
     if (isTurn && !reply) return undefined;
-    this.sideRequests.push(request);
-    if (reply) this.#setup.onRequest(request);
+    const index = this.sideRequests.push(request) - 1;
+    if (reply) this.#setup.onRequest(request, { list: "sideRequests", index });
     return reply ?? new ScriptedReply(this.#setup).text(SIDE_ANSWER);
   }
 
   #replyInTurn(request: ModelRequest): ScriptedReply {
-    this.requests.push(request);
-    this.#setup.onRequest(request);
+    const index = this.requests.push(request) - 1;
+    this.#setup.onRequest(request, { list: "requests", index });
     const reply = this.#queue.take(request, false);
     if (reply) return reply;
     if (this.improvise) {

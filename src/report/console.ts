@@ -140,7 +140,8 @@ export class ConsoleReport implements Disposable {
           output.print(`Not run on ${host.name}, as ${reason}: ${left.map(({ name }) => quoted(name)).join(", ")}`);
       }
       if (this.#leftOut.length) output.print(`Not run: ${this.#leftOut.join("; ")}`);
-      const words = summary.conclusion ?? (receipts.length ? `${totals(receipts)}.` : "");
+      const words =
+        summary.conclusion ?? (receipts.length ? `${totals(receipts.flatMap(({ scenarios }) => scenarios))}.` : "");
       const warnings = this.#warnings + (summary.warnings?.length ?? 0);
       if (warnings) output.print({ text: `${count(warnings, "warning")}, shown above.`, tone: "yellow" });
       const status = this.#watching && summary.status === "error" ? "failed" : summary.status;

@@ -4,6 +4,7 @@ import { maskData } from "../base/credentials.ts";
 import { readJson, writeJson } from "../base/files.ts";
 import { FILES, isExportable } from "../evidence/files.ts";
 import { isPlain, type StoredRun } from "../evidence/read.ts";
+import { maskModelRequest } from "./safe.ts";
 
 const TOP = ["summary.json", "run.log", "report.html", "junit.xml"];
 
@@ -25,14 +26,6 @@ function allowed({ folder, summary, runs }: StoredRun): string[][] {
   const children = [...runs].flatMap(([label, child]) => allowed(child).map((steps) => ["runs", label, ...steps]));
   return [...TOP.map((file) => [file]), ...hosts, ...children];
 }
-
-const CONVERSATION = ["messages", "input", "system", "instructions", "tools"];
-
-/** A plugin may add a credential to a request for the model. The conversation is the scenario's own. */
-const maskModelRequest = (body: Record<string, unknown>) => ({
-  ...(maskData(body) as object),
-  ...Object.fromEntries(Object.entries(body).filter(([name]) => CONVERSATION.includes(name))),
-});
 
 function copy(from: string, to: string): void {
   if (basename(from) === FILES.http) writeJson(to, maskData(readJson(from)));

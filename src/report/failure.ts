@@ -12,7 +12,7 @@ import type { Line } from "./output.ts";
 const STEPS_SHOWN = 5;
 const LOG_LINES_SHOWN = 8;
 const DIFF_LINES_SHOWN = 80;
-const DIFF_TONES = { "-": "green", "+": "red", " ": "plain" } as const;
+const DIFF_TONES = { "-": "green", "+": "red", " ": "plain", "": "dim" } as const;
 
 /** The message less the expected and received values, for a place that shows their diff. */
 export const headline = ({ error }: ScenarioRecord) =>
@@ -31,13 +31,12 @@ export function hostStateOf({ hostState, hostExit }: ScenarioRecord): string | u
 
 function diffLines(checkpoint: Waiting, screenFollows: boolean): Line[] {
   const searchedScreen = screenFollows && checkpoint.target === "app.screen" && !compares(checkpoint);
-  const diff = diffOf(checkpoint).filter(({ sign }) => !searchedScreen || sign === "-");
+  const diff = diffOf(checkpoint).filter(({ sign }) => !searchedScreen || sign !== "+");
   const more = diff.length - DIFF_LINES_SHOWN;
   return [
-    { text: `- Expected (${checkpoint.matcher})  + Received`, tone: "dim" },
     ...diff
       .slice(0, DIFF_LINES_SHOWN)
-      .map(({ sign, text }) => ({ text: `${sign} ${clip(text, 400)}`, tone: DIFF_TONES[sign] })),
+      .map(({ sign, text }) => ({ text: `${sign && `${sign} `}${clip(text, 400)}`, tone: DIFF_TONES[sign] })),
     ...(searchedScreen ? [{ text: "+ (the screen, below)", tone: "red" } as const] : []),
     ...(more > 0 ? [{ text: `… and ${count(more, "line")} more` }] : []),
   ];

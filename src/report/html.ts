@@ -1,91 +1,54 @@
 import { dirname, join } from "node:path";
-import { readText } from "../base/files.ts";
-import { FILES } from "../evidence/files.ts";
-import { isPlain } from "../evidence/read.ts";
-import { diffOf } from "./diff.ts";
-import { headline, hostStateOf } from "./failure.ts";
-import { allWarnings, evidenceOf, type Merged, type Result } from "./merge.ts";
-import type { PageData, PageResult } from "./page/data.ts";
-import { totals, verdictTable } from "./totals.ts";
+import { readText, sha256 } from "../base/files.ts";
+import { pageData } from "./content/page-data.ts";
+import type { Merged } from "./merge.ts";
 
-function pageResult(result: Result, receiptIndex: number): PageResult {
-  const { record, receipt, run } = result;
-  const hasReplay = isPlain(run, receipt.host.name, record.folder, FILES.replay);
-  return {
-    record,
-    receipt: receiptIndex,
-    headline:
-      headline(record) || (record.reason ? `Not run, as ${record.reason}. ${receipt.error?.message ?? ""}` : ""),
-    hostState: hostStateOf(record),
-    diffs: record.checkpoints.map((checkpoint) => (checkpoint.status === "failed" ? diffOf(checkpoint) : [])),
-    replay: hasReplay
-      ? Buffer.from(Bun.gzipSync(readText(join(evidenceOf(result), FILES.replay)))).toString("base64")
-      : undefined,
-  };
+const POLICY =
+  "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; img-src data:; font-src data:";
+const STYLES = ["base.css", "overview.css", "detail.css", "screen.css"];
+
+let ownCode: Promise<{ script: string; style: string; mark: string }> | undefined;
+
+async function bundle() {
+  const folder = join(import.meta.dir, "page");
+  // Unminified, a bundle names the path of each of its files.
+  const { outputs } = await Bun.build({ entrypoints: [join(folder, "main.ts")], target: "browser", minify: true });
+  const script = (await outputs[0]?.text()) ?? "";
+  const style = STYLES.map((name) => readText(join(folder, name))).join("");
+  return { script, style, mark: `<meta name="generator" content="tuiproof ${sha256(script + style).slice(0, 12)}">` };
 }
 
-function pageData(merged: Merged): PageData {
-  const { status, summaries, sections, gaps } = merged;
-  const receipts = sections.flatMap(({ columns }) => columns.flatMap((column) => column.receipts));
-  const [first] = summaries;
-  return {
-    title: `tuiproof ${[...new Set(summaries.map(({ command }) => command))].join(", ")}`,
-    status: summaries.length === 1 && first?.status === "interrupted" ? first.status : status,
-    totals: totals(receipts),
-    notes: [
-      ...summaries.flatMap(({ conclusion, error }) => conclusion ?? error?.message ?? []),
-      ...gaps,
-      ...allWarnings(merged).map(({ message, about }) => `Warning${about ? ` of ${about.title}` : ""}: ${message}`),
-    ],
-    verdicts: verdictTable(summaries.flatMap(({ verdicts }) => verdicts)),
-    sections: sections.map(({ label, columns, scenarios }) => ({
-      label,
-      columns: columns.map(({ title }) => title),
-      rows: scenarios.map((name) => ({
-        name,
-        results: columns.map(({ results }) => {
-          const result = results.get(name);
-          return result ? pageResult(result, receipts.indexOf(result.receipt)) : null;
-        }),
-      })),
-    })),
-    receipts: receipts.map(({ scenarios: _, ...facts }) => facts),
-  };
+function pageCode() {
+  ownCode ??= bundle();
+  return ownCode;
 }
 
-const asset = (name: string) => readText(join(import.meta.dir, "page", name));
-
-/** The page's own scripts are plain files that share one module scope, in this order. */
-function pageScript(): string {
-  const source = ["dom.ts", "replay.ts", "detail.ts", "main.ts"].map(asset).join("\n");
-  return new Bun.Transpiler({ loader: "ts" }).transformSync(
-    source.replace(/^import [^;]+;$/gm, "").replace(/^export /gm, ""),
-  );
-}
+/** Whether a report's page is the one that this tuiproof writes. */
+export const isCurrentPage = async (html: string) => html.includes((await pageCode()).mark);
 
 /** One file that needs nothing else. The data goes in as JSON, and the page makes only text nodes of it. */
-export function toHtml(merged: Merged): string {
+export async function toHtml(merged: Merged): Promise<string> {
+  const { script, style, mark } = await pageCode();
   const playerCss = Bun.resolveSync("asciinema-player/dist/bundle/asciinema-player.css", import.meta.dir);
-  const script = (code: string) => code.replaceAll("</script", "<\\/script");
-  const policy =
-    "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; img-src data:; font-src data:";
+  const inline = (code: string) => code.replaceAll("</script", "<\\/script");
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
+${mark}
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <link rel="icon" href="data:,">
 <title>tuiproof: ${merged.status}</title>
 <style>${readText(playerCss)}</style>
-<style>${asset("style.css")}</style>
+<style>${style}</style>
 </head>
 <body>
 <noscript>This report needs JavaScript. junit.xml and the receipts beside it have the same results.</noscript>
 <script type="application/json" id="data">${JSON.stringify(pageData(merged)).replaceAll("<", "\\u003c")}</script>
 <!-- asciinema-player, by Marcin Kulik and contributors, under the Apache License 2.0 -->
-<script>${script(readText(join(dirname(playerCss), "asciinema-player.min.js")))}</script>
-<script type="module">${script(pageScript())}</script>
+<script>${inline(readText(join(dirname(playerCss), "asciinema-player.min.js")))}</script>
+<script type="module">${inline(script)}</script>
 </body>
 </html>
 `;

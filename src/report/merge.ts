@@ -9,6 +9,8 @@ export interface Result {
   /** The run directory that holds its evidence. */
   run: string;
   receipt: Receipt;
+  /** Of the command that it was run for. */
+  summary: Summary;
 }
 
 /** One host in a grid. Shards of the same host share a column. */
@@ -35,11 +37,16 @@ export interface Merged {
   gaps: string[];
 }
 
+const MOST_NAMED = 3;
 const RANK = ["error", "failed", "not-run", "known-bug", "passed", "skipped"];
 
 export const evidenceOf = ({ run, receipt, record }: Result) => join(run, receipt.host.name, record.folder);
 
-function sectionOf(label: string, runs: StoredRun[]): Section {
+/** A scenario that every shard skips is there once. */
+export const allResults = ({ sections }: Merged) =>
+  sections.flatMap(({ columns }) => columns.flatMap(({ results }) => [...results.values()]));
+
+function sectionOf(label: string, runs: StoredRun[], gate?: Summary): Section {
   const columns: Column[] = [];
   for (const run of runs) {
     for (const receipt of run.receipts) {
@@ -61,7 +68,8 @@ function sectionOf(label: string, runs: StoredRun[]): Section {
         columns.push(column);
       }
       column.receipts.push(receipt);
-      for (const record of receipt.scenarios) column.results.set(record.name, { record, receipt, run: run.folder });
+      for (const record of receipt.scenarios)
+        column.results.set(record.name, { record, receipt, run: run.folder, summary: gate ?? run.summary });
     }
   }
   const rank = (name: string) =>
@@ -85,12 +93,13 @@ function missingResults({ folder, summary, receipts }: StoredRun): string[] {
         ),
     );
   const planned = summary.hosts.length ? summary.planned : [];
-  return [
-    ...unfinished,
-    ...planned
-      .filter(({ host, scenario }) => !ended(host, scenario))
-      .map(({ host, scenario }) => `${scenario} on ${host} was planned and has no result.`),
-  ];
+  const missing = planned
+    .filter(({ host, scenario }) => !ended(host, scenario))
+    .map(({ host, scenario }) => `${scenario} on ${host}`);
+  if (missing.length <= MOST_NAMED)
+    return [...unfinished, ...missing.map((name) => `${name} was planned and has no result.`)];
+  const named = missing.slice(0, MOST_NAMED).join(", ");
+  return [...unfinished, `${missing.length} planned scenarios have no result: ${named}, and more.`];
 }
 
 /** A control's receipts say failed when all is well; any other run's must agree with its summary. */
@@ -108,7 +117,7 @@ export function merge(runs: StoredRun[], whole = true): Merged {
     ...runs.flatMap(missingResults),
     ...(whole ? missingShards(runs) : []),
   ];
-  const children = runs.flatMap((run) => [...run.runs].map(([label, child]) => sectionOf(label, [child])));
+  const children = runs.flatMap((run) => [...run.runs].map(([label, child]) => sectionOf(label, [child], run.summary)));
   const statuses = runs.flatMap(statusesOf);
   return {
     status: gaps.length && (whole || worst(statuses) === "passed") ? "error" : worst(statuses),

@@ -1,13 +1,7 @@
 // Text from a screen, a name or a plugin stays text in every format.
-
-/** Shows each control character but the newline as a picture of itself. */
-export const visible = (text: string) =>
-  text
-    .toWellFormed()
-    .replace(/[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/g, (character) => {
-      const code = character.charCodeAt(0);
-      return code < 0x20 ? String.fromCharCode(0x2400 + code) : `\\u${code.toString(16).padStart(4, "0")}`;
-    });
+import { maskData } from "../base/credentials.ts";
+import { visible } from "../base/visible.ts";
+import { CONVERSATION_FIELDS } from "../model/conversation.ts";
 
 /** GitHub reads a line that begins with `::`, however indented, and `##[` anywhere, as a command. */
 export const forConsole = (text: string) =>
@@ -25,3 +19,9 @@ export const forMarkdown = (text: string) =>
 export const forAnnotation = (text: string) => forConsole(text).replace(/[%\n]/g, encodeURIComponent);
 
 export const forAnnotationProperty = (text: string) => forAnnotation(text).replace(/[:,]/g, encodeURIComponent);
+
+/** A plugin may add a credential to a request for the model. The conversation is the scenario's own. */
+export const maskModelRequest = (body: Record<string, unknown>) => ({
+  ...(maskData(body) as object),
+  ...Object.fromEntries(Object.entries(body).filter(([name]) => CONVERSATION_FIELDS.includes(name))),
+});

@@ -1,9 +1,8 @@
-import type { Receipt, Verdict } from "../evidence/schema.ts";
+import type { ScenarioRecord, Verdict } from "../evidence/schema.ts";
 
 /** Such as "3 passed, 1 failed, 2 not run". */
-export function totals(receipts: Receipt[]): string {
-  const statuses = receipts.flatMap(({ scenarios }) => scenarios.map(({ status }) => status));
-  const of = (status: string) => statuses.filter((other) => other === status).length;
+export function totals(records: ScenarioRecord[]): string {
+  const of = (status: string) => records.filter((record) => record.status === status).length;
   const words = { "known-bug": "with a known bug", error: "in error", skipped: "skipped", "not-run": "not run" };
   const rare = Object.entries(words).flatMap(([status, word]) => (of(status) ? [`${of(status)} ${word}`] : []));
   return [`${of("passed")} passed`, `${of("failed")} failed`, ...rare].join(", ");

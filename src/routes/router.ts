@@ -17,8 +17,8 @@ export interface RouterSetup {
   /** The variables that lead to the registry. */
   network: Record<string, string>;
   modelUrl: string | undefined;
-  /** Gets a line for the timeline. */
-  note(text: string): void;
+  /** Gets a line for the timeline, and where the request is kept. */
+  note(text: string, place?: { list: "requests" | "refused"; index: number }): void;
   warn(message: string): void;
   onFailure(failure: Failure | Fault): void;
 }
@@ -79,7 +79,7 @@ export class Router implements Http, Disposable {
 
   /** It rejects when the connection is to be dropped. */
   async #answer(incoming: Request, drop: () => void): Promise<Response> {
-    const { network, note } = this.#setup;
+    const { network } = this.#setup;
     const url = new URL(incoming.url);
     const forRegistry = isForRegistry(network, incoming.method, url);
     // A route for every host would take the host's install too.
@@ -92,7 +92,8 @@ export class Router implements Http, Disposable {
       return await dropped(drop);
     }
     const shown = `${record.method} ${maskUrl(record.url)}`;
-    this.requests.push(record);
+    const index = this.requests.push(record) - 1;
+    const note = (text: string) => this.#setup.note(text, { list: "requests", index });
     note(shown);
     let complete = false;
     incoming.signal.addEventListener("abort", () => {
@@ -144,8 +145,8 @@ export class Router implements Http, Disposable {
 
   #refuse(record: HttpRequest): void {
     const asked = `${record.method} ${clip(maskUrl(record.url), 300)}`;
-    this.refused.push(record);
-    this.#setup.note(`${asked}: refused`);
+    const index = this.refused.push(record) - 1;
+    this.#setup.note(`${asked}: refused`, { list: "refused", index });
     const [sansQuery = ""] = asked.split("?");
     if (this.#warned.has(sansQuery)) return;
     this.#warned.add(sansQuery);

@@ -1,17 +1,14 @@
 // Which scenarios failed when each was last run, for `--last-failed`.
 import { existsSync, mkdirSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { z } from "zod";
-import { readJson, sha256, writeJson } from "../base/files.ts";
+import { readJson, writeJson } from "../base/files.ts";
+import { stateFile } from "../base/state.ts";
 import type { Settings } from "../config/settings.ts";
 import { keyOf } from "./select.ts";
 import { isRed, type Result, withoutBailed } from "./suite.ts";
 
-function fileOf({ file, root }: Settings): string {
-  const state = process.env.XDG_STATE_HOME || join(homedir(), ".local/state");
-  return join(state, "tuiproof/last-failed", `${sha256(file ?? root).slice(0, 16)}.json`);
-}
+const fileOf = ({ file, root }: Settings) => stateFile("last-failed", file ?? root);
 
 export function readLastFailed(settings: Settings): Set<string> {
   const file = fileOf(settings);

@@ -1,5 +1,5 @@
 import type { CheckpointOptions } from "../../types/expect.js";
-import type { Screen } from "../../types/screen.js";
+import type { Area, Screen } from "../../types/screen.js";
 import { maskData } from "../base/credentials.ts";
 import type { SourceLine } from "../evidence/schema.ts";
 import type { Reading } from "../terminal/settle.ts";
@@ -8,6 +8,8 @@ export interface Observation extends Reading {
   received: unknown;
   /** What expected and received alone do not say. */
   note?: string;
+  /** The cells that make it fail. They are worked out only for the reading that is saved. */
+  differing?(): Area;
 }
 
 /** What a matcher asks of a checkpoint. */
@@ -17,6 +19,8 @@ export interface Check {
   read(screen: Screen): Observation | Promise<Observation>;
   /** The same, at once, for each completed frame of a hold. */
   readFrame?(screen: Screen): Observation | undefined;
+  /** The part of a screen that it asserts. */
+  locate?(screen: Screen): Area[];
   /** Whether `read` depends on the screen alone, and so can be applied to an earlier one. */
   pure: boolean;
   /** A fence cannot see a plugin's timers, so what would hold if nothing happened at all needs the window too. */

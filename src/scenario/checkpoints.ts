@@ -4,6 +4,7 @@ import { writeAtomic } from "../base/files.ts";
 import { clip } from "../base/text.ts";
 import { msSince } from "../base/time.ts";
 import { checkpointFile, screenText } from "../evidence/files.ts";
+import { isDenial, lacksSnapshot } from "../evidence/fold.ts";
 import type { CheckpointRecord, SourceLine } from "../evidence/schema.ts";
 import type { Session } from "../session/session.ts";
 import { type Settled, WINDOW_MS } from "../terminal/settle.ts";
@@ -25,11 +26,14 @@ interface Checkpoint extends Subject {
 }
 
 function mismatch(record: CheckpointRecord, why: string, note: string | undefined): Failure {
-  const values = [record.expected, record.received].map((value) => clip(JSON.stringify(value), 2000));
+  const [wanted, received] = [record.expected, record.received].map((value) => clip(JSON.stringify(value), 2000));
+  const expected = lacksSnapshot(record)
+    ? "(no snapshot has been saved)"
+    : `${isDenial(record) ? "not " : ""}${wanted}`;
   const head = [`Checkpoint "${record.name}" ${why}: ${record.target} ${record.matcher}.`, note]
     .filter(Boolean)
     .join(" ");
-  return new Failure("checkpoint", `${head}\nExpected: ${values[0]}\nReceived: ${values[1]}`);
+  return new Failure("checkpoint", `${head}\nExpected: ${expected}\nReceived: ${received}`);
 }
 
 /** The named assertions of one session. Each settles, saves what it saw, and throws unless it passed. */
@@ -153,10 +157,12 @@ export class Checkpoints {
     // What cut it short says nothing of the checkpoint, unless that was the host or the clock.
     if (blocked && (!(blocked instanceof Failure) || blocked.kind === "plugin-error")) throw blocked;
     const screen = settled.reading.screen ?? session.screen;
-    if (screen !== session.screen) session.evidence.keepScreen(screen);
     checkpoint.index ??= this.#saved.length;
     const { index } = checkpoint;
     const passed = settled.outcome === "passed";
+    const marks = { part: check.locate?.(screen), differing: passed ? undefined : settled.reading.differing?.() };
+    // A host that has died may have said more since.
+    if (!passed && (!blocked || screen !== session.screen)) session.evidence.keepScreen(screen, marks);
     const record: CheckpointRecord = {
       name,
       status: passed ? "passed" : "failed",
@@ -175,7 +181,7 @@ export class Checkpoints {
     const problem = error ? session.log.claim(error, source) : undefined;
     this.#saved[index] = record;
     session.log.add({ type: "checkpoint", index, checkpoint: record, problem });
-    session.note("checkpoint", name, index);
+    session.timeline.checkpoint(index, record, screen, marks);
     try {
       writeAtomic(join(session.plan.folders.evidence, record.file), screenText(screen));
     } catch (fault) {

@@ -25,13 +25,14 @@ export class Inputs {
     return this.#count;
   }
 
-  #begin(kind: Kind): void {
+  #begin(kind: Kind, label: string): void {
     if (this.#previous === "checkpoint") this.#screensBefore = [];
     this.#screensBefore.push(this.#session.screen);
     // The first stays, since it is the one from before them all.
     if (this.#screensBefore.length > SCREENS_KEPT) this.#screensBefore.splice(1, 1);
     this.#previous = kind;
     this.#count++;
+    this.#session.timeline.input(label);
   }
 
   send(label: string, send: () => unknown, kind: Kind = "input"): Promise<void> {
@@ -42,12 +43,8 @@ export class Inputs {
         const continues = kind === "raw" && this.#previous === "raw";
         if (input.unsettled && !continues) await input.settle();
         if (!input.fenced) await terminal.sync();
-        this.#begin(kind);
-        try {
-          await send();
-        } finally {
-          this.#session.note("input", label);
-        }
+        this.#begin(kind, label);
+        await send();
       });
       this.#queue = sent.catch(() => {});
       return sent;
@@ -56,8 +53,7 @@ export class Inputs {
 
   /** For what moves the host without passing through the terminal. */
   note(label: string): void {
-    this.#begin("input");
-    this.#session.note("input", label);
+    this.#begin("input", label);
   }
 
   /** Waits until all inputs so far are sent. Gives the screen before each of those since the previous checkpoint. */

@@ -9,13 +9,15 @@ import type { EventLog } from "../evidence/event-log.ts";
 import { FILES, recordingPath, writeFailure } from "../evidence/files.ts";
 import type { Plan } from "../prepare/plan.ts";
 import { RESTART_GAP_MS, type Recording, toCast } from "../terminal/cast.ts";
+import type { Marks } from "../terminal/picture.ts";
 
 /** The files that one session leaves beside the receipt. One that cannot be written is reported, never thrown. */
 export class Evidence {
   #plan: Pick<Plan, "folders">;
   #log: EventLog;
   #recordings: Recording[] = [];
-  #screen: Screen | undefined;
+  #clockRuns = false;
+  #kept: { screen: Screen; marks: Marks | undefined } | undefined;
   #savedFailure: string | undefined;
 
   constructor(plan: Pick<Plan, "folders">, log: EventLog) {
@@ -27,9 +29,15 @@ export class Evidence {
     return this.#plan.folders;
   }
 
-  /** Where the latest recording begins in the replay. */
-  get offsetMs(): number {
-    return this.#recordings.at(-1)?.offsetMs ?? 0;
+  /** The replay begins with the scenario's turn. What a host that was booted ahead had drawn by then takes no time. */
+  startClock(recordedMs: number): void {
+    this.#clockRuns = true;
+    for (const recording of this.#recordings) recording.offsetMs -= recordedMs;
+  }
+
+  /** Where a moment of the latest recording is in the replay. */
+  inReplay(recordedMs: number): number {
+    return this.#clockRuns ? (this.#recordings.at(-1)?.offsetMs ?? 0) + recordedMs : 0;
   }
 
   /** The path of the latest. */
@@ -46,8 +54,12 @@ export class Evidence {
   }
 
   /** The first screen that is kept is the one that a failure shows. */
-  keepScreen(screen: Screen | undefined): void {
-    this.#screen ??= screen;
+  keepScreen(screen: Screen | undefined, marks?: Marks): void {
+    this.#kept ??= screen && { screen, marks };
+  }
+
+  get keptScreen(): Screen | undefined {
+    return this.#kept?.screen;
   }
 
   #pathOf = (name: string) => join(this.#folders.evidence, name);
@@ -66,15 +78,19 @@ export class Evidence {
     const failure = JSON.stringify(record.error);
     if (!record.error || failure === this.#savedFailure) return;
     this.#savedFailure = failure;
-    this.#attempt(() => writeFailure(this.#folders.evidence, record, this.#screen, this.#recordings.at(-1)?.path));
+    const { screen, marks } = this.#kept ?? {};
+    this.#attempt(() => writeFailure(this.#folders.evidence, record, screen, this.#recordings.at(-1)?.path, marks));
   }
 
-  saveTimeline(model: Model | undefined): void {
+  saveReplay(endMs: number): void {
+    const recordings = this.#recordings.filter(({ path }) => existsSync(path));
+    if (recordings.length) this.#attempt(() => writeAtomic(this.#pathOf(FILES.replay), toCast(recordings, endMs)));
+  }
+
+  saveRequests(model: Model | undefined): void {
+    if (!model) return;
     const bodies = (requests: readonly ModelRequest[]) => requests.map(({ body }) => body);
     this.#attempt(() => {
-      const recordings = this.#recordings.filter(({ path }) => existsSync(path));
-      if (recordings.length) writeAtomic(this.#pathOf(FILES.replay), toCast(recordings));
-      if (!model) return;
       writeJson(this.#pathOf(FILES.requests), {
         requests: bodies(model.requests),
         sideRequests: bodies(model.sideRequests),

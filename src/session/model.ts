@@ -5,10 +5,10 @@ import { lacks, titleOf } from "../hosts/defaults.ts";
 import { offeredModels } from "../model/offers.ts";
 import type { ScriptedModel } from "../model/server.ts";
 import type { Plan } from "../prepare/plan.ts";
+import type { Timeline } from "./timeline.ts";
 
 export interface Listeners {
-  /** Gets what a request asks, in a few words. */
-  onRequest(text: string): void;
+  timeline: Timeline;
   warn(message: string): void;
   stop: Stop;
 }
@@ -27,7 +27,7 @@ const gistOf = ({ lastUserText, toolResults }: ModelRequest) =>
   toolResults.length ? "the result of a tool" : lastUserText;
 
 /** The scripted model, speaking of this host's tools. */
-export async function startModel(plan: Plan, { onRequest, warn, stop }: Listeners): Promise<ScriptedModel> {
+export async function startModel(plan: Plan, { timeline, warn, stop }: Listeners): Promise<ScriptedModel> {
   const { host, info } = plan;
   const isTurn = host.model?.isTurn ?? (() => true);
   let [selected] = modelsOf(plan);
@@ -38,8 +38,8 @@ export async function startModel(plan: Plan, { onRequest, warn, stop }: Listener
     shell: (command) => host.model?.shell?.(command, info.version) ?? lacks(host, "shell tool"),
     question: (questions) => host.model?.question?.(questions) ?? lacks(host, "question tool"),
     subagent: (task) => host.model?.subagent?.(task, info.version) ?? lacks(host, "tool for subagents"),
-    onRequest(request) {
-      onRequest(gistOf(request));
+    onRequest(request, place) {
+      timeline.request("request", gistOf(request), place);
       if (!isTurn(request)) return;
       // A host that lacks the plugin's model takes another in silence.
       if (selected?.fromPlugin && request.model !== selected.id)
@@ -47,7 +47,7 @@ export async function startModel(plan: Plan, { onRequest, warn, stop }: Listener
       selected = undefined;
     },
     onUnknown(request, warning) {
-      onRequest(`${request}: 404`);
+      timeline.request("request", `${request}: 404`, undefined);
       warn(warning);
     },
     onFailure: stop.abort,

@@ -33,6 +33,7 @@ export class PluginErrors {
   #log: EventLog;
   #plugins: () => PackedPlugin[];
   #known = new Set<string>();
+  #expected = new Set<string>();
   #reported = 0;
   #matched = new Set<string | RegExp>();
 
@@ -99,7 +100,11 @@ export class PluginErrors {
     const key = stack || text;
     const message = `${labelOf(plugin)} ${error.reported ? "has an issue:" : "threw"} ${text}${stack}${error.where ? `\n(${error.where})` : ""}`;
     const isOurs = this.#plan.plugin && index === this.#plugins().length - 1;
-    if (isOurs && this.#isExpected([error.message, text])) return undefined;
+    if (isOurs && this.#isExpected([error.message, text])) {
+      if (!this.#expected.has(key) && this.#expected.add(key).size <= MOST_REPORTED)
+        this.#log.add({ type: "expected-error", message });
+      return undefined;
+    }
     if (this.#known.has(key) || this.#reported >= MOST_REPORTED) return undefined;
     this.#known.add(key);
     if (!isOurs) {

@@ -3,10 +3,8 @@ import type { Screen } from "../../types/screen.js";
 import { Failure, Fault, messageOf } from "../base/errors.ts";
 import { remove } from "../base/files.ts";
 import { Stop } from "../base/stop.ts";
-import { clip } from "../base/text.ts";
 import { msSince } from "../base/time.ts";
 import { EventLog } from "../evidence/event-log.ts";
-import type { StepRecord } from "../evidence/schema.ts";
 import { problemOf } from "../evidence/status.ts";
 import { fenceOf, lacks, titleOf } from "../hosts/defaults.ts";
 import type { ScriptedModel } from "../model/server.ts";
@@ -24,6 +22,7 @@ import { PluginErrors } from "./plugin-errors.ts";
 import { SandboxedHost } from "./sandboxed-host.ts";
 import { Start } from "./start.ts";
 import { NeverReady } from "./startup.ts";
+import { Timeline } from "./timeline.ts";
 
 const ENDED = new Error("The scenario has ended.");
 
@@ -34,6 +33,7 @@ export class Session {
   /** Aborted, with the reason, when the session cannot go on. It ends every wait. */
   readonly stop: Stop;
   readonly evidence: Evidence;
+  readonly timeline: Timeline;
   readonly frames = new FrameHistory();
   readonly sandboxed: SandboxedHost;
   #errors: PluginErrors;
@@ -48,6 +48,10 @@ export class Session {
     this.log = log;
     this.stop = stop;
     this.evidence = new Evidence(plan, log);
+    this.timeline = new Timeline(log, {
+      screen: () => this.#start?.terminal.emulator.screen,
+      clockMs: () => this.clockMs,
+    });
     this.sandboxed = new SandboxedHost(plan, stop.signal);
     this.#errors = new PluginErrors(plan, log, () => this.sandboxed.plugins);
   }
@@ -63,6 +67,8 @@ export class Session {
     const started = performance.now();
     try {
       mkdirSync(plan.folders.evidence, { recursive: true });
+      this.evidence.startClock(this.#start?.terminal.clockMs ?? 0);
+      this.timeline.saveTo(plan.folders.evidence);
       await spawning;
       await this.#awaitHost();
       this.sandboxed.sharedInstall.keep();
@@ -112,8 +118,7 @@ export class Session {
     const { warn } = this.log;
     if (options.settle === "fence" && !fenceOf(host))
       throw new Fault(`${titleOf(host)} has no fence. Settle by window.`);
-    if (options.model)
-      this.#model = await startModel(this.plan, { onRequest: (text) => this.note("request", text), warn, stop });
+    if (options.model) this.#model = await startModel(this.plan, { timeline: this.timeline, warn, stop });
     if (options.routes.length) await this.#startRoutes();
     await this.sandboxed.fill();
     await this.#spawnHost();
@@ -126,7 +131,7 @@ export class Session {
       routes: plan.options.routes,
       network: { ...plan.network, ...plan.options.env },
       modelUrl: this.#model?.url,
-      note: (text) => this.note("http", text),
+      note: (text, place) => this.timeline.request("http", text, place),
       warn: log.warn,
       onFailure(failure) {
         // A plugin may call a route as the host ends, when nothing heeds the stop any more.
@@ -191,16 +196,11 @@ export class Session {
 
   /** The present moment in the replay. */
   get clockMs(): number {
-    return this.evidence.offsetMs + (this.#start?.terminal.emulator.clockMs ?? 0);
+    return this.evidence.inReplay(this.#start?.terminal.clockMs ?? 0);
   }
 
   lacks(what: string): never {
     return lacks(this.plan.host, what);
-  }
-
-  /** Puts a step on the timeline. */
-  note(kind: StepRecord["kind"], text: string, checkpoint?: number): void {
-    this.log.add({ type: "step", step: { kind, text: clip(text, 200), checkpoint, atMs: this.clockMs } });
   }
 
   async restart(): Promise<void> {
@@ -244,8 +244,10 @@ export class Session {
     log.add({ type: "host-left", state: terminal?.state ?? null, exit: terminal?.exit ?? null });
     // Ending the host changes the screen and the recording.
     evidence.keepScreen(terminal?.emulator.screen);
+    this.timeline.end(evidence.keptScreen);
     evidence.saveFailure();
-    evidence.saveTimeline(this.#model);
+    evidence.saveReplay(this.clockMs);
+    evidence.saveRequests(this.#model);
 
     this.#http?.stopWatchingCallers();
     const { strays, impolite, errors } = await this.#endHost(hurry);

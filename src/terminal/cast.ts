@@ -11,8 +11,8 @@ export interface Recording {
   offsetMs: number;
 }
 
-/** Joins a scenario's recordings into an asciicast (v2), cut at the limit on a replay. */
-export function toCast(recordings: Recording[]): string {
+/** Joins a scenario's recordings into an asciicast (v2), cut at the limit on a replay. It lasts until `endMs` at least. */
+export function toCast(recordings: Recording[], endMs = 0): string {
   const lines: string[] = [];
   let size = 0;
   let clockMs = 0;
@@ -32,9 +32,18 @@ export function toCast(recordings: Recording[]): string {
         add(offsetMs + entry.at_ms, "o", decoder.decode(Uint8Array.from(entry.bytes), { stream: true }));
       } else if (entry.type === "resize") add(offsetMs + entry.at_ms, "r", `${entry.cols}x${entry.rows}`);
       else if (entry.type !== "header") continue;
-      else if (lines.length) add(offsetMs, "o", "\x1bc");
-      else lines.push(JSON.stringify({ version: 2, width: entry.cols, height: entry.rows }));
+      else if (lines.length) {
+        add(offsetMs, "o", "\x1bc");
+        add(offsetMs, "r", `${entry.cols}x${entry.rows}`);
+      } else lines.push(JSON.stringify({ version: 2, width: entry.cols, height: entry.rows }));
     }
   }
+  if (lines.length && endMs > clockMs) add(endMs, "o", "");
   return `${lines.join("\n")}\n`;
+}
+
+/** The moment at which an asciicast was cut, if it was. */
+export function cutOf(cast: string): number | undefined {
+  const [, seconds] = /\[([\d.]+),"m","cut[^"]*"\]\s*$/.exec(cast.slice(-100)) ?? [];
+  return seconds === undefined ? undefined : Number(seconds) * 1000;
 }

@@ -1,6 +1,7 @@
 // From xterm's cells to ours.
 import type { IBufferCell, Terminal } from "@xterm/headless";
 import type { Cell, Color, Style } from "../../types/screen.js";
+import { asRgb } from "./colours.ts";
 
 /** xterm has no public way to a link, and calls every link underlined. Its version is pinned. */
 interface Internals {
@@ -37,16 +38,6 @@ export function cellOf(cell: IBufferCell, terminal: Terminal): Cell {
   const style = styleOf(cell as InternalCell, terminal);
   if (style.invisible) return { text: " ", style };
   return { text: cell.getChars() || (cell.getWidth() ? " " : ""), style };
-}
-
-const CUBE = [0, 95, 135, 175, 215, 255];
-
-/** The first sixteen colours are each terminal's own. The rest are the same everywhere. */
-function asRgb(color: Color): Color {
-  if (typeof color !== "number" || color < 16) return color;
-  const grey = 8 + (color - 232) * 10;
-  const cube = [36, 6, 1].map((step) => CUBE[Math.floor((color - 16) / step) % 6] ?? 0);
-  return `#${Buffer.from(color >= 232 ? [grey, grey, grey] : cube).toString("hex")}`;
 }
 
 /** Blocks and lines in the background's colour are how programs draw padding. */

@@ -43,6 +43,8 @@ export class Terminal {
   #reading: Promise<void> = Promise.resolve();
   #unreadInput = 0;
   #syncedAt = 0;
+  /** When the recording began, or a little later: each entry that is read soon after its time narrows it. */
+  #zero = Number.POSITIVE_INFINITY;
   #ending: Promise<Ending> | undefined;
 
   constructor(options: TerminalOptions) {
@@ -66,7 +68,13 @@ export class Terminal {
     });
     await this.#pty.launch({ ...launch, viewport: this.#options.viewport }, ms, signal);
     this.#reader = new RecordingReader(launch.recording);
+    this.#zero = performance.now();
     void this.#follow();
+  }
+
+  /** The present moment in the recording. It goes on while the program is silent. */
+  get clockMs(): number {
+    return Math.max(this.emulator.clockMs, Math.floor(performance.now() - this.#zero));
   }
 
   /** Keeps up while the scenario does something else, so that a flood or a dead driver is seen at once. */
@@ -97,6 +105,7 @@ export class Terminal {
       for (const size = reader?.size ?? 0; reader && reader === this.#reader && reader.behind(size); ) {
         reader.checkLimit();
         await this.emulator.feed(reader.next());
+        this.#zero = Math.min(this.#zero, performance.now() - this.emulator.clockMs);
       }
     });
     return this.#reading;

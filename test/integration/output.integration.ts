@@ -19,7 +19,10 @@ test.concurrent("a pass leaves receipts, checkpoints and reports, and no work/",
     });
     scenario("two", typesAbc);
     scenario("three", { cold: true }, typesAbc);`;
-  const result = (await run({ scenarios }, ["run", "--no-ahead"])).exits(0, /^Run directory: .*\nReceipt: .*v1\/receipt.json\n/);
+  const result = (await run({ scenarios }, ["run", "--no-ahead"])).exits(
+    0,
+    /^Run directory: .*\nReceipt: .*v1\/receipt.json\n/,
+  );
   expect(readdirSync(result.out).sort()).toEqual(["junit.xml", "report.html", "run.log", "summary.json", "v1"]);
   expect(result.read("run.log")).toBe(result.output);
   expect(result.read("v1/one/01-typed.txt")).toContain("┃  ABC");

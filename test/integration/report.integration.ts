@@ -1,10 +1,20 @@
 import { beforeAll, expect, test } from "bun:test";
-import { cpSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
-import { openReport } from "../support/browser.ts";
-import { cleanUpAfterAll, FIXTURES, Project, shoutSource } from "../support/project.ts";
+import { closeBrowsersAfterAll, openReport } from "../support/browser.ts";
+import { cleanUpAfterAll, eventually, FIXTURES, Project, shoutSource, write } from "../support/project.ts";
 
 cleanUpAfterAll();
+closeBrowsersAfterAll();
 
 const HOSTILE = "</script><img src=x onerror=alert(1)>]]> | `a` \u001b[2J\n::error::forged\n##[error]forged";
 const noisy =
@@ -76,23 +86,34 @@ test("hostile text forges no annotation, and stays text in the console, the XML 
   expect(markdown).not.toMatch(/<img|`|\x1b/);
 });
 
-test("the report opens at the failure, and choosing a step shows its screen", async () => {
+test("the report opens at a failure, and hostile text stays text in it", async () => {
   await using report = await openReport(failing.path("report.html"));
-  const { page } = report;
-  expect(await page.locator("tbody th").allTextContents()).toEqual(["wrong", "hostile", "fine"]);
+  expect(await report.texts("tbody th")).toEqual(["hostile", "wrong", "fine"]);
+  expect(await report.text(".detail .message")).toContain(HOSTILE.replace("\u001b", "␛"));
+  await report.choose("wrong");
   await report.screen("ABC <B>  D");
-  expect(await page.locator(".diff").textContent()).toContain("+ ABC·<B>··D");
-  await page.locator(".timeline button", { hasText: "typed" }).click();
-  await report.screen("<B>", false);
-  await report.screen("ABC");
-  await page.keyboard.press("ArrowDown");
-  await report.screen("ABC <B>  D");
-  await page.getByRole("searchbox").fill("host");
-  expect(await page.locator("tbody tr:visible").count()).toBe(1);
-  await page.getByRole("button", { name: "hostile on v1" }).click();
-  expect(await page.locator(".detail .message").textContent()).toContain(HOSTILE);
-  expect(await page.locator("img").count()).toBe(0);
-  expect(report.trouble).toEqual([]);
+  expect(await report.text(".diff")).toContain("+ ABC·<B>··D");
+  expect(await report.texts("img, b")).toEqual([]);
+});
+
+test("show opens the latest report, and gives an old run today's page without changing it", async () => {
+  const opened = join(project.base, "opened");
+  write(project.base, { browser: `#!/bin/sh\nprintf %s "$1" >${opened}.new && mv ${opened}.new ${opened}\n` });
+  const show = async (...args) => {
+    rmSync(opened, { force: true });
+    const env = { BROWSER: join(project.base, "browser"), TMPDIR: project.base };
+    (await project.cli(["show", ...args], { env, cwd: join(project.root, "test"), graceMs: 5000 })).exits(0);
+    await eventually("the browser", () => existsSync(opened));
+    return Bun.fileURLToPath(readFileSync(opened, "utf8"));
+  };
+  expect(await show()).toBe(failing.path("report.html"));
+  const old = join(FIXTURES, "released/runs/failed");
+  const page = await show(old);
+  expect(page).toStartWith(project.base);
+  await using report = await openReport(page);
+  await report.shows("h2", "whispers");
+  (await project.cli(["show", "nowhere"])).exits(2, "is not a run directory");
+  (await new Project().cli(["show"])).exits(2, "No run has been made here yet");
 });
 
 test("export leaves out work/, the logs and their lines, and follows no link", async () => {
@@ -111,9 +132,11 @@ test("export leaves out work/, the logs and their lines, and follows no link", a
     "02-spaced.txt",
     "failure-status.json",
     "failure.json",
+    "failure.svg",
     "failure.termctrl",
     "failure.txt",
     "replay.cast",
+    "screens.jsonl",
   ]);
   expect(
     files.filter(
@@ -129,6 +152,7 @@ test("report merges shards, and is not green with one missing, cut off, unfinish
   const sharded = new Project({
     scenarios: ({ scenario, typesAbc }) => {
       for (const name of ["a", "b", "c"]) scenario(name, typesAbc);
+      scenario.skip("later", typesAbc);
     },
   });
   const [first, second] = [
@@ -143,6 +167,7 @@ test("report merges shards, and is not green with one missing, cut off, unfinish
     "| b | ✅ passed |",
     "| c | ✅ passed |",
   );
+  (await sharded.run(["report", first.out, second.out])).exits(0, "3 passed, 0 failed, 1 skipped.");
   (await report(first)).exits(2, "Shard 2/2 of v1 is missing");
   const path = second.path("v1/receipt.json");
   const receipt = second.read("v1/receipt.json");

@@ -1,11 +1,12 @@
 import { expect, test } from "bun:test";
 import { cpSync, existsSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { openReport } from "../support/browser.ts";
+import { closeBrowsersAfterAll, openReport } from "../support/browser.ts";
 import { one } from "../support/code.ts";
 import { BUN, cleanUpAfterAll, eventually, Project, ROOT, run } from "../support/project.ts";
 
 cleanUpAfterAll();
+closeBrowsersAfterAll();
 
 const vimlite = { path: join(ROOT, "examples/vimlite") };
 const typesPlainly = async (app, expect) => {
@@ -106,8 +107,7 @@ test.concurrent("the console alone names each of five causes, and the report rep
   const result = (await run({ real: true, scenarios, values, files }, ["run", "v2"])).exits(1, ...causes);
   await using report = await openReport(result.path("report.html"));
   await report.screen("abcdef");
-  await report.page.locator(".timeline button", { hasText: "typed" }).click();
+  await report.click(".timeline button", "typed");
   await report.screen("abcdef", false);
   await report.screen("abc");
-  expect(report.trouble).toEqual([]);
 });

@@ -1,33 +1,113 @@
-import type { Receipt, ScenarioRecord } from "../../evidence/schema.ts";
+// What the page is given. `content/` works it out, and the page only draws it.
+import type { Receipt, ScenarioRecord, SourceLine, StepRecord } from "../../evidence/schema.ts";
+import type { Picture, Run } from "../../terminal/picture.ts";
 import type { DiffLine } from "../diff.ts";
 
 export type Facts = Omit<Receipt, "scenarios">;
 
-export interface PageResult {
+/** What something means for the command. Under a gate, a scenario that failed may be good news. */
+export type Tone = "good" | "bad" | "doubtful" | "neutral";
+
+export interface Judgement {
+  tone: Tone;
+  word: string;
+  /** Why, when the scenario's own status would suggest otherwise. */
+  reason?: string;
+}
+
+/** A text that can be folded away. */
+export interface Fold {
+  title: string;
+  /** An index into the story's texts, since each request repeats those before it. */
+  text?: number;
+  diff?: DiffLine[];
+  inside?: Fold[];
+  change?: "new" | "changed" | "removed";
+  open?: boolean;
+}
+
+/** A request of the model, or of HTTP. */
+export interface RequestView {
+  title: string;
+  /** Since the previous one. */
+  changes?: string;
+  folds: Fold[];
+}
+
+export interface StepScreen extends Omit<Picture, "rows"> {
+  /** Indexes into the story's rows. */
+  rows: number[];
+}
+
+export interface StepView {
+  kind: StepRecord["kind"] | "end";
+  text: string;
+  tone: Tone;
+  atMs: number;
+  /** When its screen was seen. */
+  shownAtMs: number;
+  screen?: StepScreen;
+  /** Says how its screen falls short of the cells that were seen. */
+  notice?: string;
+  source?: SourceLine;
+  target?: string;
+  diff?: DiffLine[];
+  alreadyTrue?: boolean;
+  request?: RequestView;
+}
+
+/** All that happened in one scenario. It is unpacked only when it is chosen. */
+export interface Story {
+  steps: StepView[];
+  /** The step of the failure, or else the last. */
+  opening: number;
+  rows: Run[][];
+  texts: string[];
+  /** Where the replay stops short. */
+  cutAtMs?: number;
+}
+
+/** A scenario on a host. */
+export interface PageResult extends Judgement {
   record: ScenarioRecord;
+  /** Its section and its column. With its name they are its address. */
+  run: string;
+  host: string;
   /** An index into the page's receipts. */
   receipt: number;
   headline: string;
   hostState: string | undefined;
-  /** For each checkpoint; empty for one that passed. */
-  diffs: DiffLine[][];
-  /** An asciicast, gzipped, in base64. */
+  /** Indexes into the page's results: itself and its counterpart, in the order of their making. */
+  pair?: [before: number, after: number];
+  /** Each is gzipped, in base64: a story as JSON, and an asciicast. */
+  story: string;
   replay: string | undefined;
 }
 
 export interface PageSection {
   label: string;
   columns: string[];
-  rows: { name: string; results: (PageResult | null)[] }[];
+  /** With an index into the page's results for each column. */
+  rows: { name: string; results: (number | null)[] }[];
 }
 
-/** All that the page shows. */
+export interface PageVerdict {
+  cells: string[];
+  tone: Tone;
+  /** Indexes into the page's results, the most telling first. */
+  results: number[];
+}
+
 export interface PageData {
   title: string;
-  status: string;
+  outcome: Judgement;
   totals: string;
   notes: string[];
-  verdicts: { head: string[]; rows: string[][] };
+  warnings: string[];
+  verdicts: { head: string[]; rows: PageVerdict[] };
   sections: PageSection[];
+  results: PageResult[];
+  /** The result that a gate's first bad verdict rests on. */
+  culprit: number | undefined;
   receipts: Facts[];
 }

@@ -1,130 +1,108 @@
-import type { CheckpointRecord, SourceLine } from "../../evidence/schema.ts";
-import type { DiffLine } from "../diff.ts";
-import type { Facts, PageResult } from "./data.ts";
-import { arrowKeys, badge, h, inSeconds, markCurrent } from "./dom.ts";
-import { mountReplay, type Player } from "./replay.ts";
+import type { Move } from "./address.ts";
+import type { PageData, PageResult, StepView, Story } from "./data.ts";
+import { badge, fill, h, unpack } from "./dom.ts";
+import { factsView } from "./facts.ts";
+import { Stage } from "./stage.ts";
+import { stepView } from "./step.ts";
+import { Timeline } from "./timeline.ts";
 
-const STEP_LABELS = {
-  passed: "✓ check",
-  failed: "✗ check",
-  checkpoint: "check",
-  request: "model",
-  http: "http",
-  input: "input",
-};
-
-let mounted: Promise<Player> | undefined;
-
-const sourceLine = (source: SourceLine | undefined) =>
-  source &&
-  h(
-    "p",
-    { class: "source" },
-    h("span", { title: source.file }, `${source.file.split("/").at(-1)}:${source.line}`),
-    h("code", {}, source.text),
-  );
-
-function checkpointView(checkpoint: CheckpointRecord, diff: DiffLine[]): HTMLElement {
-  const kinds = { "-": "expected", "+": "received", " ": "same" };
-  const legend = h("span", { class: "muted" }, "- expected  + received\n");
-  const body = diff.length
-    ? [legend, ...diff.map(({ sign, text }) => h("span", { class: kinds[sign] }, `${sign} ${text}\n`))]
-    : [`${checkpoint.target} ${checkpoint.matcher} ${JSON.stringify(checkpoint.expected)}`];
-  const caveat =
-    checkpoint.alreadyTrue && h("p", { class: "muted" }, "This was already true before the inputs that precede it.");
-  return h("div", {}, sourceLine(checkpoint.source), h("pre", { class: "diff" }, ...body), caveat);
+interface Side {
+  result: PageResult;
+  story: Story;
 }
 
-function factsView(
-  { host, platform, driver, plugin, cleanupErrors }: Facts,
-  { record, hostState }: PageResult,
-): HTMLElement {
-  const digests = (files: Record<string, string>) =>
-    Object.entries(files)
-      .map(([path, digest]) => `${digest}  ${path}`)
-      .join("\n");
-  const facts = {
-    Host: `${host.kind} ${host.version ?? host.pin ?? ""} (${host.source ?? "not found"}) on ${platform}`,
-    Binary: host.binary && `${host.binary}\n${host.sha256}`,
-    "At the end": hostState,
-    Driver: driver && `${driver.version}\n${driver.sha256}`,
-    Plugin: plugin ? `${plugin.name}@${plugin.version}\n${plugin.tarballSha256}` : "none",
-    Install:
-      record.install &&
-      `${record.install}; ${record.installedMatches ? "the installed files match the tarball" : "not verified"}`,
-    Files: plugin && digests(plugin.files),
-    Probes: digests(record.probes),
-    Provider: record.providersDisabled ? "disabled" : record.provider,
-    Settling: record.settle,
-    Time: record.startupMs !== null && `${inSeconds(record.startupMs)} start-up, ${inSeconds(record.bodyMs ?? 0)} body`,
-    Strays: record.strays.map(({ pid, command }) => `${pid} ${command}`).join("\n") || "none",
-    "Cleanup errors": cleanupErrors.join("\n") || "none",
-  };
-  const rows = Object.entries(facts).flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []));
-  return h("details", { class: "card", open: "" }, h("summary", {}, "Receipt"), h("dl", {}, ...rows));
+const SIDES = ["Before", "After"];
+const isOwn = ({ kind }: StepView) => kind === "input" || kind === "checkpoint";
+
+/** The same step in another run of the scenario, or its last if it did not get so far. */
+function counterpart(step: StepView, from: Story, to: Story): StepView | undefined {
+  if (from === to) return step;
+  const passed = from.steps.slice(0, from.steps.indexOf(step) + 1).filter(isOwn).length;
+  return (step.kind !== "end" && to.steps.filter(isOwn)[passed - 1]) || to.steps.at(-1);
 }
 
-/** One scenario on one host. It opens at its failure, or else at its last step. */
-export function detailView(title: string, result: PageResult, facts: Facts): HTMLElement {
-  const { record } = result;
-  const screen = h("div", { class: "replay" }, !result.replay && h("p", { class: "muted" }, "There is no recording."));
-  const aside = h("div", { class: "step-detail", "aria-live": "polite" });
-  const timeline = h("ol", { class: "timeline", "aria-label": "Steps" });
-  void mounted?.then((player) => player.dispose());
-  const player = result.replay ? mountReplay(result.replay, screen) : undefined;
-  mounted = player;
+/** One scenario on one host. Under `compare`, its screens are beside those of its counterpart. */
+export class Detail {
+  readonly result: PageResult;
+  readonly element: HTMLElement;
+  readonly timeline: Timeline;
+  #story: Story;
+  #stages: { stage: Stage; story: Story }[];
+  #aside = h("div", { class: "step-detail" });
+  #said: string[];
+  #shown: number | undefined;
 
-  const addStep = (kind: string, text: string, status: string, atMs: number, detail?: () => Node | undefined) => {
-    const time = Number.isFinite(atMs) ? inSeconds(atMs) : "";
-    const button = h(
-      "button",
-      { class: status },
-      h("span", { class: "kind" }, kind),
-      h("span", { class: "what", title: text }, text),
-      h("span", { class: "muted" }, time),
-    );
-    button.addEventListener("click", async () => {
-      markCurrent(timeline, button);
-      aside.replaceChildren(detail?.() ?? "");
-      const ready = await player;
-      if (player !== mounted) return;
-      await ready?.pause();
-      // Half a millisecond on, so that output of the same instant is included.
-      await ready?.seek(Math.min(atMs + 0.5, 1e9) / 1000);
+  static async of(data: PageData, result: PageResult, choose: (step: number, move: Move) => void): Promise<Detail> {
+    const results = result.pair?.flatMap((index) => data.results[index] ?? []) ?? [result];
+    const sideOf = async (side: PageResult): Promise<Side> => ({
+      result: side,
+      story: JSON.parse(await unpack(side.story)),
     });
-    timeline.append(h("li", {}, button));
-    return button;
-  };
-  let opening: HTMLElement | undefined;
-  for (const { kind, text, atMs, checkpoint: index = -1 } of record.steps) {
-    const checkpoint = record.checkpoints[index];
-    const label = STEP_LABELS[checkpoint?.status ?? kind];
-    opening = addStep(
-      label,
-      text,
-      checkpoint?.status ?? kind,
-      atMs,
-      () => checkpoint && checkpointView(checkpoint, result.diffs[index] ?? []),
-    );
+    return new Detail(data, result, await Promise.all(results.map(sideOf)), choose);
   }
-  opening = [...timeline.querySelectorAll<HTMLElement>(".failed")].at(-1) ?? opening;
-  if (record.error && !record.checkpoints.some(({ status }) => status === "failed")) {
-    opening = addStep("✗ end", record.error.kind ?? "error", "failed", Number.POSITIVE_INFINITY, () =>
-      sourceLine(record.error?.source),
-    );
-  }
-  arrowKeys(timeline);
-  opening?.click();
 
-  return h(
-    "section",
-    { class: "detail" },
-    h("h2", {}, badge(record.status), record.name, h("span", { class: "muted" }, `on ${title}`)),
-    result.headline && h("pre", { class: `message ${record.status}` }, result.headline),
-    ...(record.furtherErrors ?? []).map(({ message }) => h("pre", { class: "message failed" }, `Also: ${message}`)),
-    ...record.warnings.map((warning) => h("pre", { class: "message" }, warning)),
-    opening &&
-      h("div", { class: "steps-and-replay" }, h("div", { class: "card steps" }, timeline), h("div", {}, aside, screen)),
-    factsView(facts, result),
-  );
+  private constructor(data: PageData, result: PageResult, sides: Side[], choose: (step: number, move: Move) => void) {
+    const { record, headline, reason, tone, host, run } = result;
+    const { story } = sides.find((side) => side.result === result) as Side;
+    const facts = data.receipts[result.receipt];
+    const further = (record.furtherErrors ?? []).map(({ message }) => message);
+    this.result = result;
+    this.#story = story;
+    this.#said = [headline, ...further, ...record.warnings];
+    this.timeline = new Timeline(story.steps, choose);
+    this.#stages = sides.map((side, index) => {
+      const title = sides.length > 1 ? `${SIDES[index]}: ${side.result.record.status}` : "";
+      const stage = new Stage(side.result, side.story, title, (atMs) => this.#follow(stage, side.story, atMs));
+      return { stage, story: side.story };
+    });
+    this.element = h(
+      "section",
+      { class: "detail", "aria-label": "The chosen scenario" },
+      h(
+        "h2",
+        {},
+        badge(result),
+        h("span", {}, record.name),
+        h("span", { class: "muted" }, `on ${host}${run && `, ${run}`}`),
+      ),
+      reason && h("p", { class: `reason ${tone}` }, reason),
+      headline && h("pre", { class: `message ${tone}` }, headline),
+      ...further.map((message) => h("pre", { class: `message ${tone}` }, `Also: ${message}`)),
+      ...record.warnings.map((warning) => h("pre", { class: "message doubtful" }, `Warning: ${warning}`)),
+      this.#aside,
+      story.steps.length > 0 && h("div", { class: "stages" }, ...this.#stages.map(({ stage }) => stage.element)),
+      facts && factsView(facts, result),
+    );
+  }
+
+  /** Gives the step that it shows: the one asked for if there is such, and else the one of the failure. */
+  show(wanted: number): number {
+    const { steps, opening, texts } = this.#story;
+    const index = steps[wanted] ? wanted : opening;
+    const step = steps[index];
+    if (!step) return index;
+    this.timeline.mark(index);
+    if (index !== this.#shown) fill(this.#aside, ...stepView(step, texts, this.#said));
+    this.#shown = index;
+    for (const { stage, story } of this.#stages) stage.show(counterpart(step, this.#story, story));
+    return index;
+  }
+
+  /** Only the step's heading is shown meanwhile, so that the player does not jump about. */
+  #follow(stage: Stage, story: Story, atMs: number): void {
+    if (story !== this.#story) return;
+    const index = Math.max(
+      0,
+      story.steps.findLastIndex((step) => step.atMs <= atMs + 1),
+    );
+    const step = story.steps[index];
+    this.timeline.mark(index);
+    stage.reach(step);
+    if (step) fill(this.#aside, stepView(step, story.texts, this.#said)[0]);
+    this.#shown = undefined;
+  }
+
+  dispose(): void {
+    for (const { stage } of this.#stages) stage.dispose();
+  }
 }

@@ -1,85 +1,116 @@
-import type { PageData, PageSection } from "./data.ts";
-import { detailView } from "./detail.ts";
-import { arrowKeys, badge, h, inSeconds, markCurrent } from "./dom.ts";
+import { type Address, addressOf, isAt, type Move, readAddress, writeAddress } from "./address.ts";
+import { rankOf, SORTS } from "./arrange.ts";
+import type { PageData, PageResult } from "./data.ts";
+import { Detail } from "./detail.ts";
+import { badge, fill, h } from "./dom.ts";
+import { Grid } from "./grid.ts";
+import { themeButton } from "./theme.ts";
+import { Verdicts } from "./verdicts.ts";
 
 const data: PageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
-const pane = h("div", {});
-const grids = h("nav", { "aria-label": "Scenarios" });
-
-function gridView({ label, columns, rows }: PageSection): HTMLElement {
-  const body = rows.map(({ name, results }) => {
-    const cells = results.map((result, index) => {
-      const facts = result && data.receipts[result.receipt];
-      if (!result || !facts) return h("td", {});
-      const { status, durationMs } = result.record;
-      const title = [columns[index], label].filter(Boolean).join(", ");
-      const button = h(
-        "button",
-        { "aria-label": `${name} on ${title}: ${status}`, title: inSeconds(durationMs), "data-status": status },
-        badge(status),
-      );
-      button.addEventListener("click", () => {
-        markCurrent(grids, button);
-        pane.replaceChildren(detailView(title, result, facts));
-      });
-      return h("td", {}, button);
-    });
-    const words = [name, ...results.map((result) => result?.record.status.replace("-", " "))].join(" ").toLowerCase();
-    return h("tr", { "data-words": words }, h("th", { scope: "row" }, name), ...cells);
-  });
-  const head = h("tr", {}, ...["Scenario", ...columns].map((title) => h("th", { scope: "col" }, title)));
-  return h(
-    "div",
-    { class: "card" },
-    h("table", {}, label && h("caption", {}, label), h("thead", {}, head), h("tbody", {}, ...body)),
-  );
-}
-
-function verdictsView({ head, rows }: PageData["verdicts"]): HTMLElement {
-  const row = (tag: "th" | "td", cells: string[]) => h("tr", {}, ...cells.map((cell) => h(tag, {}, cell)));
-  const table = h(
-    "table",
-    { class: "verdicts" },
-    h("thead", {}, row("th", head)),
-    h("tbody", {}, ...rows.map((cells) => row("td", cells))),
-  );
-  return h("div", { class: "card" }, table);
-}
-
+const grid = new Grid(data, choose);
+const verdicts = new Verdicts(data, (result) => choose(result, "push"));
 const filter = h("input", {
+  class: "control",
   type: "search",
   placeholder: "Filter by name or status",
   "aria-label": "Filter scenarios",
 });
-filter.addEventListener("input", () => {
-  for (const row of grids.querySelectorAll<HTMLElement>("[data-words]"))
-    row.hidden = !row.dataset.words?.includes(filter.value.trim().toLowerCase());
-});
+const options = Object.entries(SORTS).map(([value, words]) => h("option", { value }, words));
+const sort = h("select", { class: "control", "aria-label": "Order" }, ...options);
+const steps = h("div", { class: "steps" });
+const pane = h("div", { class: "pane" });
+const lost = h("p", { class: "message doubtful", role: "status", hidden: "" });
 
-const theme = h("button", { class: "theme" }, "Light / dark");
-theme.addEventListener("click", () => {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
-});
+let detail: Detail | undefined;
+let wanted: PageResult | undefined;
 
-grids.append(filter, ...data.sections.map(gridView));
-arrowKeys(grids);
-document.body.append(
-  h("header", {}, h("h1", {}, data.title), badge(data.status), h("span", { class: "muted" }, data.totals), theme),
+function showStep(step: number, move: Move): void {
+  if (detail) writeAddress({ step: `${detail.show(step) + 1}` }, move);
+}
+
+async function show(result: PageResult, step = Number.NaN): Promise<void> {
+  wanted = result;
+  grid.mark(result);
+  verdicts.mark(result);
+  if (detail?.result !== result) {
+    const next = await Detail.of(data, result, (chosen, move) => {
+      showStep(chosen, move);
+      keepInView(move);
+    });
+    if (wanted !== result) return;
+    detail?.dispose();
+    detail = next;
+    fill(steps, next.timeline.element);
+    fill(pane, next.element);
+  }
+  showStep(step, "replace");
+}
+
+/** On a narrow window the detail is below the lists, and on a wide one the window may have been scrolled past it. */
+function keepInView(move: Move): void {
+  const { top } = pane.getBoundingClientRect();
+  const isBelow = top > steps.getBoundingClientRect().top;
+  if (isBelow && move === "push") steps.scrollIntoView();
+  else if (!isBelow && (top < -innerHeight / 4 || top > innerHeight / 2)) pane.scrollIntoView();
+}
+
+function choose(result: PageResult, move: Move): void {
+  lost.hidden = true;
+  writeAddress(addressOf(result), move);
+  void show(result).then(() => keepInView(move));
+}
+
+const firstToLookAt = () =>
+  data.results[data.culprit ?? -1] ?? grid.results.toSorted((a, b) => rankOf(a) - rankOf(b))[0] ?? data.results[0];
+
+function follow(address: Address): void {
+  if (!grid.results.length || filter.value !== (address.filter ?? "") || sort.value !== (address.sort ?? "")) {
+    filter.value = address.filter ?? "";
+    sort.value = Object.hasOwn(SORTS, address.sort ?? "") ? (address.sort ?? "") : "";
+    grid.draw(filter.value, sort.value);
+  }
+  const named = data.results.find((result) => isAt(address, result));
+  lost.hidden = !!named || !address.scenario;
+  fill(lost, `The address names "${address.scenario}", which this report does not have there.`);
+  const result = named ?? firstToLookAt();
+  if (!result) return;
+  writeAddress({ ...addressOf(result), step: named && address.step }, "replace");
+  void show(result, Number(named && address.step) - 1);
+}
+
+function warningsView(warnings: string[]): HTMLElement {
+  const summary = h("summary", {}, `${warnings.length} warning${warnings.length > 1 ? "s" : ""}`);
+  const text = h("pre", { class: "message doubtful", tabindex: "0" }, warnings.join("\n"));
+  return h("details", { class: "warnings", open: warnings.length <= 2 && "" }, summary, text);
+}
+
+for (const control of [filter, sort]) {
+  control.addEventListener("input", () => {
+    grid.draw(filter.value, sort.value);
+    writeAddress({ filter: filter.value, sort: sort.value }, "replace");
+  });
+}
+addEventListener("popstate", () => follow(readAddress()));
+
+const { title, outcome, totals, notes, warnings, sections } = data;
+const main = h(
+  "main",
+  {},
   h(
-    "main",
-    {},
-    h(
-      "div",
-      { class: "overview" },
-      data.notes.length > 0 && h("pre", { class: `message ${data.status}` }, data.notes.join("\n")),
-      data.verdicts.rows.length > 0 && verdictsView(data.verdicts),
-    ),
-    grids,
-    pane,
+    "div",
+    { class: "overview" },
+    lost,
+    notes.length > 0 && h("pre", { class: `message ${outcome.tone}` }, notes.join("\n")),
+    warnings.length > 0 && warningsView(warnings),
+    data.verdicts.rows.length > 0 && verdicts.element,
   ),
+  h("nav", { "aria-label": "Scenarios and steps" }, h("div", { class: "controls" }, filter, sort), grid.element, steps),
+  pane,
 );
-(
-  grids.querySelector<HTMLElement>("[data-status=error], [data-status=failed]") ?? grids.querySelector("button")
-)?.click();
+main.style.setProperty("--columns", `${Math.max(1, ...sections.map(({ columns }) => columns.length))}`);
+document.body.append(
+  h("header", {}, h("h1", {}, title), badge(outcome), h("span", { class: "muted" }, totals), themeButton()),
+  main,
+);
+follow(readAddress());

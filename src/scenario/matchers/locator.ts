@@ -6,7 +6,8 @@ import { isHidden } from "../../terminal/cells.ts";
 import { LOCATOR_MATCHERS } from "../arguments.ts";
 import type { Check, Observation, Subject } from "../check.ts";
 import { checkCall } from "../guard.ts";
-import type { ScreenLocator } from "../locator.ts";
+import { type ScreenLocator, show } from "../locator.ts";
+import { differingText, spansAt } from "./differing.ts";
 import { type Call, matchersOf } from "./matchers.ts";
 import { neverShows } from "./never-show.ts";
 import { snapshotCheck } from "./snapshot.ts";
@@ -21,7 +22,9 @@ const hasLines =
   (expected: string[]): Judge =>
   (screen, area) => {
     const received = linesOf(screen, area);
-    return { pass: Bun.deepEquals(received, expected), received, part: received.join("\n") };
+    const rows = () => area.map((span) => cellsOf(screen, span));
+    const differing = () => differingText(rows(), area, expected);
+    return { pass: Bun.deepEquals(received, expected), received, part: received.join("\n"), differing };
   };
 
 const lowerCase = (value: unknown) => (typeof value === "string" ? value.toLowerCase() : value);
@@ -31,11 +34,26 @@ function hasStyle(given: Partial<Style>): Judge {
     Object.entries(given).map(([key, value]) => [key, key === "fg" || key === "bg" ? lowerCase(value) : value]),
   );
   return (screen, area) => {
-    const cells = area.flatMap((span) => cellsOf(screen, span));
+    const cells = area.flatMap((span) =>
+      cellsOf(screen, span).map((cell, index) => ({ ...cell, row: span.row, col: span.from + index })),
+    );
     const inked = cells.filter(({ text }) => text.trim());
-    const styles = (inked.length ? inked : cells).map(({ style }) => pick(style, given));
-    const odd = styles.find((style) => !Bun.deepEquals(style, expected));
-    return { pass: styles.length > 0 && !odd, received: odd ?? styles[0] };
+    const judged = inked.length ? inked : cells;
+    const odd = judged.filter(({ style }) => !Bun.deepEquals(pick(style, given), expected));
+    const [first] = odd;
+    const { style } = first ?? judged[0] ?? {};
+    return {
+      pass: judged.length > 0 && !first,
+      received: style && pick(style, given),
+      note: first && `The first cell that differs is ${show(first.text)}, at row ${first.row}, column ${first.col}.`,
+      differing: () =>
+        [...Map.groupBy(odd, ({ row }) => row)].flatMap(([row, inRow]) =>
+          spansAt(
+            row,
+            inRow.flatMap(({ col }) => (screen.cells[row]?.[col + 1]?.text === "" ? [col, col + 1] : col)),
+          ),
+        ),
+    };
   };
 }
 
@@ -74,7 +92,7 @@ const isVisible =
 
 const isAbsent = (locator: ScreenLocator) => (screen: Screen) => {
   const area = locator.find(screen, true).find((found) => isLegible(locator, screen, found));
-  return { pass: !area, received: area ? linesOf(screen, area) : null };
+  return { pass: !area, received: area ? linesOf(screen, area) : null, differing: () => area ?? [] };
 };
 
 function hasCount(locator: ScreenLocator, expected: number, negated: boolean) {
@@ -122,5 +140,5 @@ function build(subject: Subject, locator: ScreenLocator, call: Call): Omit<Check
 export const locatorMatchers = (subject: Subject, locator: ScreenLocator) =>
   matchersOf(locator.context, subject, {
     names: Object.keys(LOCATOR_MATCHERS),
-    build: (call) => build(subject, locator, call),
+    build: (call) => ({ ...build(subject, locator, call), locate: (screen) => locator.find(screen) }),
   });

@@ -25,7 +25,7 @@ export function neverShows(
     try {
       const areas = locator.find(screen).map((area) => shows(screen, area));
       const found = areas.find(({ pass }) => pass);
-      if (found) shown = { pass: false, received: found.received, screen, note: "A frame has shown it." };
+      if (found) shown = { ...found, pass: false, screen, note: "A frame has shown it." };
     } catch (error) {
       // It must not pass through the emulator's parser.
       thrown = { error };

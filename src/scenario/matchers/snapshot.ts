@@ -10,6 +10,7 @@ import { findText } from "../../terminal/text.ts";
 import type { Check, Observation, Subject } from "../check.ts";
 import type { Context } from "../context.ts";
 import type { ScreenLocator } from "../locator.ts";
+import { differingText, spansAt } from "./differing.ts";
 
 const MASK = "░";
 /** The heading tells a snapshot's form. The first has no blank cells or links, and is still read, but no longer written. */
@@ -63,17 +64,12 @@ function legendOf(cells: Cell[], row: number, form: Form): string[] {
     .flatMap(line);
 }
 
-export function renderSnapshot(
-  screen: Screen,
-  area: Area,
-  { mask = [], styles }: SnapshotOptions,
-  form: Form,
-): string[] {
+function maskedRows(screen: Screen, area: Area, { mask = [] }: SnapshotOptions): Cell[][] {
   const masked = mask.flatMap((part) => {
     const isText = typeof part === "string" || part instanceof RegExp;
     return (isText ? findText(screen, area, part) : (part as ScreenLocator).find(screen)).flat();
   });
-  const rows = area.map((span) =>
+  return area.map((span) =>
     cellsOf(screen, span).map((cell, index): Cell => {
       const col = span.from + index;
       return masked.some(({ row, from, to }) => row === span.row && from <= col && col < to)
@@ -81,8 +77,38 @@ export function renderSnapshot(
         : cell;
     }),
   );
-  const legend = styles ? [HEADINGS[form], ...rows.flatMap((cells, row) => legendOf(cells, row, form))] : [];
+}
+
+export function renderSnapshot(screen: Screen, area: Area, options: SnapshotOptions, form: Form): string[] {
+  const rows = maskedRows(screen, area, options);
+  const legend = options.styles ? [HEADINGS[form], ...rows.flatMap((cells, row) => legendOf(cells, row, form))] : [];
   return snapshotLines([...rows.map(rowText), ...legend].join("\n"));
+}
+
+/** A snapshot's rows of text, and the style that its legend gives a cell. */
+function readSnapshot(lines: string[], form: Form) {
+  const heading = lines.includes(HEADINGS[form]) ? lines.indexOf(HEADINGS[form]) : lines.length;
+  const runs = lines.slice(heading + 1).map((line) => /^(\d+) (\d+)-(\d+): (.*)/.exec(line) ?? []);
+  const byRow = Map.groupBy(runs, ([, row]) => Number(row));
+  const styleAt = (row: number, col: number) =>
+    byRow.get(row)?.find(([, , first, last]) => Number(first) <= col && col <= Number(last))?.[4];
+  return { text: lines.slice(0, heading), styleAt };
+}
+
+function differingCells(rows: Cell[][], area: Area, saved: string[], received: string[], form: Form): Area {
+  const [wanted, got] = [readSnapshot(saved, form), readSnapshot(received, form)];
+  const restyled = area.flatMap(({ row, from }, index) => {
+    const cols = [...(rows[index] ?? []).keys()].filter(
+      (col) => wanted.styleAt(index, col) !== got.styleAt(index, col),
+    );
+    return spansAt(
+      row,
+      cols.map((col) => from + col),
+    );
+  });
+  // The blank rows at the end are not saved.
+  const blanks = Array<string>(Math.max(0, rows.length - wanted.text.length)).fill("");
+  return [...differingText(rows, area, [...wanted.text, ...blanks]), ...restyled];
 }
 
 type OnOne = (judge: (screen: Screen, area: Area) => Observation) => (screen: Screen) => Observation;
@@ -126,6 +152,7 @@ export function snapshotCheck(
       received,
       part: received.join("\n"),
       note,
+      differing: () => (wanted ? differingCells(maskedRows(screen, area, options), area, wanted, received, form) : []),
     };
   });
   return {

@@ -41,7 +41,8 @@ export function containsText(expected: string | RegExp, { ignoreCase }: TextOpti
   const pattern = withCase(part, ignoreCase);
   const contains = (screen: Screen, area: Area) =>
     readings(screen, area).some((lines) => lines.join("\n").search(pattern) >= 0);
-  return (screen, area) => {
+  const needle = typeof expected === "string" ? expected : pattern;
+  const judge: Judge = (screen, area) => {
     const received = linesOf(screen, area);
     if (contains(screen, area)) {
       if (doubting || contains(legible(screen, area), area)) return { pass: true, received };
@@ -61,10 +62,17 @@ export function containsText(expected: string | RegExp, { ignoreCase }: TextOpti
         received,
         note: "What looks like it is there, but in other code points, such as a no-break space.",
       };
-    const needle = typeof expected === "string" ? expected : pattern;
     const [loose] = doubting ? findTextLoosely(screen, area, needle, ignoreCase) : [];
     const note =
       loose && `It is there from row ${loose[0]?.row}, broken across rows or in another Unicode normalisation.`;
     return { pass: !!loose, received, note };
   };
+  return (screen, area) => ({
+    ...judge(screen, area),
+    // Where the text is, if it is: there though it must not be, or there but not legible.
+    differing() {
+      const exactly = findText(screen, area, pattern);
+      return (exactly.length ? exactly : findTextLoosely(screen, area, needle, ignoreCase)).flat();
+    },
+  });
 }

@@ -1,0 +1,93 @@
+// A request's body as a reader wants it, whichever wire it came by.
+import { type Body, textOf } from "./wires/wire.ts";
+
+export interface Passage {
+  /** Such as "user", or "call of bash". */
+  title: string;
+  text: string;
+}
+
+export interface Conversation {
+  model: string;
+  system: string;
+  tools: Passage[];
+  messages: Passage[];
+  /** The rest of the body, as JSON. */
+  settings: string;
+}
+
+/** The fields of a body that hold the conversation. */
+export const CONVERSATION_FIELDS = ["messages", "input", "system", "instructions", "tools"];
+
+const json = (value: unknown) => JSON.stringify(value ?? null, null, 2);
+const objectsOf = (value: unknown): Body[] => (Array.isArray(value) ? value.map((item) => Object(item)) : []);
+
+/** OpenAI's wires send a call's input as JSON in a string. */
+function inputText(input: unknown): string {
+  try {
+    return json(typeof input === "string" ? JSON.parse(input) : input);
+  } catch {
+    return `${input}`;
+  }
+}
+
+function toolOf(tool: Body): Passage {
+  const { name, type, description, ...rest } = Object(tool.function ?? tool);
+  return { title: `${name ?? type}`, text: [description, json(rest)].filter(Boolean).join("\n\n") };
+}
+
+class Messages {
+  /** The tool of each call so far, by the call's id. */
+  #tools = new Map<unknown, string>();
+
+  #call(id: unknown, name: unknown, input: unknown): Passage {
+    this.#tools.set(id, `${name}`);
+    return { title: `call of ${name}`, text: inputText(input) };
+  }
+
+  #result(id: unknown, output: unknown, failed?: unknown): Passage {
+    return { title: `${failed ? "error" : "result"} of ${this.#tools.get(id) ?? "a tool"}`, text: textOf(output) };
+  }
+
+  #ofPart(role: string, part: Body): Passage {
+    if (typeof part.text === "string") return { title: role, text: part.text };
+    if (part.type === "thinking") return { title: "reasoning", text: `${part.thinking}` };
+    if (part.type === "tool_use") return this.#call(part.id, part.name, part.input);
+    if (part.type === "tool_result") return this.#result(part.tool_use_id, part.content, part.is_error);
+    return { title: role, text: `(${part.type})` };
+  }
+
+  of(item: Body): Passage[] {
+    const { type, role, content } = item;
+    if (type === "function_call") return [this.#call(item.call_id, item.name, item.arguments)];
+    if (type === "function_call_output") return [this.#result(item.call_id, item.output)];
+    if (type === "reasoning") return [{ title: "reasoning", text: textOf(item.summary) }];
+    if (role === "tool") return [this.#result(item.tool_call_id, content)];
+    if (!role) return [{ title: `${type}`, text: json(item) }];
+    const parts = typeof content === "string" && content ? [{ text: content }] : objectsOf(content);
+    return [
+      ...(item.reasoning_content ? [{ title: "reasoning", text: `${item.reasoning_content}` }] : []),
+      ...parts.map((part) => this.#ofPart(`${role}`, part)),
+      ...objectsOf(item.tool_calls).map(({ id, function: call }) =>
+        this.#call(id, Object(call).name, Object(call).arguments),
+      ),
+    ];
+  }
+}
+
+export function conversationOf(body: Body): Conversation {
+  const { model, messages, input, system, instructions, tools, ...settings } = body;
+  const items = typeof input === "string" ? [{ role: "user", content: input }] : objectsOf(messages ?? input);
+  const reader = new Messages();
+  const passages = items.flatMap((item) => reader.of(item));
+  const isSystem = ({ title }: Passage) => title === "system" || title === "developer";
+  const opening = passages.every(isSystem) ? passages.length : passages.findIndex((passage) => !isSystem(passage));
+  const systemTexts = [textOf(system ?? instructions), ...passages.slice(0, opening).map(({ text }) => text)];
+  return {
+    model: `${model ?? ""}`,
+    system: systemTexts.filter(Boolean).join("\n"),
+    tools: objectsOf(tools).map(toolOf),
+    messages: passages.slice(opening),
+    settings: json(settings),
+  };
+}

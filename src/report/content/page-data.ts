@@ -1,0 +1,116 @@
+import { count } from "../../base/text.ts";
+import type { Summary } from "../../evidence/schema.ts";
+import { headline, hostStateOf } from "../failure.ts";
+import { allWarnings, type Merged, type Section } from "../merge.ts";
+import type { PageData, PageResult, PageSection, PageVerdict, Tone } from "../page/data.ts";
+import { totals, verdictTable } from "../totals.ts";
+import { byStatus, judge, type Placed, restsOn, toneOf } from "./gates.ts";
+import { StoredEvidence } from "./stored.ts";
+import { storyOf } from "./story.ts";
+
+type Entry = Placed & { section: string; host: string };
+
+const TELLING: Tone[] = ["bad", "doubtful", "good", "neutral"];
+
+const pack = (text: string) => Buffer.from(Bun.gzipSync(text)).toString("base64");
+
+/** Two gates that are merged may each have a run of the same label. */
+function titlesOf(sections: Section[]): string[] {
+  return sections.map(({ label }, index) => {
+    const earlier = sections.slice(0, index).filter((other) => other.label === label).length;
+    return earlier ? `${label} (${earlier + 1})` : label;
+  });
+}
+
+function pairOf({ summary, record, receipt }: Entry, entries: Entry[]): PageResult["pair"] {
+  if (summary.command !== "compare") return undefined;
+  const [before = -1, after = -1] = ["base", "fixed"].map((label) =>
+    entries.findIndex(
+      (other) =>
+        other.summary === summary &&
+        other.label === label &&
+        other.record.name === record.name &&
+        other.receipt.host.name === receipt.host.name,
+    ),
+  );
+  return before < 0 || after < 0 ? undefined : [before, after];
+}
+
+function resultOf(entry: Entry, entries: Entry[], receiptIndex: number): PageResult {
+  const { record, receipt, section, host } = entry;
+  const evidence = new StoredEvidence(entry);
+  const notRun = record.status === "not-run" ? "It has no result: the run ended first." : "";
+  return {
+    ...judge(entry),
+    record,
+    run: section,
+    host,
+    receipt: receiptIndex,
+    headline:
+      headline(record) || (record.reason ? `Not run, as ${record.reason}. ${receipt.error?.message ?? ""}` : notRun),
+    hostState: hostStateOf(record),
+    pair: pairOf(entry, entries),
+    story: pack(JSON.stringify(storyOf(record, evidence))),
+    replay: evidence.replay && pack(evidence.replay),
+  };
+}
+
+function verdictsOf(summaries: Summary[], entries: Entry[], results: PageResult[]): PageData["verdicts"] {
+  const all = summaries.flatMap((summary) => summary.verdicts.map((verdict) => ({ summary, verdict })));
+  const { head, rows } = verdictTable(all.map(({ verdict }) => verdict));
+  const rank = (index: number) => TELLING.indexOf(results[index]?.tone ?? "neutral");
+  const verdicts = all.map(({ summary, verdict }, row): PageVerdict => {
+    const own = entries.flatMap((entry, index) => (entry.summary === summary && restsOn(verdict, entry) ? index : []));
+    return { cells: rows[row] ?? [], tone: toneOf(verdict, summary), results: own.sort((a, b) => rank(a) - rank(b)) };
+  });
+  return { head, rows: verdicts };
+}
+
+/** A gate is told by its verdicts: how many of its scenarios failed says nothing. */
+function totalsOf(summaries: Summary[], entries: Entry[]): string {
+  const gates = summaries.filter(({ command, verdicts }) => verdicts.length && command !== "run");
+  const plain = entries.filter(({ summary }) => !gates.includes(summary)).map(({ record }) => record);
+  const byVerdict = Map.groupBy(
+    gates.flatMap(({ verdicts }) => verdicts),
+    ({ verdict }) => verdict,
+  );
+  const words = [...byVerdict].map(([verdict, alike]) => `${alike.length} ${verdict}`).join(", ");
+  return [plain.length > 0 && totals(plain), words].filter(Boolean).join("; ") || count(0, "scenario");
+}
+
+export function pageData(merged: Merged): PageData {
+  const { status, summaries, sections, gaps } = merged;
+  const receipts = sections.flatMap(({ columns }) => columns.flatMap((column) => column.receipts));
+  const titles = titlesOf(sections);
+  const entries: Entry[] = [];
+  const pageSections = sections.map(({ label, columns, scenarios }, index): PageSection => {
+    const section = titles[index] ?? label;
+    const rows = scenarios.map((name) => ({
+      name,
+      results: columns.map(({ title: host, results }) => {
+        const result = results.get(name);
+        return result ? entries.push({ ...result, label, section, host }) - 1 : null;
+      }),
+    }));
+    return { label: section, columns: columns.map(({ title }) => title), rows };
+  });
+  const results = entries.map((entry) => resultOf(entry, entries, receipts.indexOf(entry.receipt)));
+  const verdicts = verdictsOf(summaries, entries, results);
+  const allVerdicts = summaries.flatMap((summary) => summary.verdicts);
+  const blamed =
+    verdicts.rows[allVerdicts.findIndex(({ verdict }) => verdict === "first-bad")] ??
+    verdicts.rows.find(({ tone }) => tone === "bad" || tone === "doubtful");
+  const [first] = summaries;
+  return {
+    title: `tuiproof ${[...new Set(summaries.map(({ command }) => command))].join(", ")}`,
+    outcome: byStatus(summaries.length === 1 && first?.status === "interrupted" ? first.status : status),
+    totals: totalsOf(summaries, entries),
+    notes: [...summaries.flatMap(({ conclusion, error }) => conclusion ?? error?.message ?? []), ...gaps],
+    warnings: allWarnings(merged).map(({ message, about }) => (about ? `${about.title}: ${message}` : message)),
+    verdicts,
+    sections: pageSections,
+    results,
+    culprit: blamed?.results[0],
+    receipts: receipts.map(({ scenarios: _, ...facts }) => facts),
+  };
+}
