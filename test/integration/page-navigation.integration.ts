@@ -61,21 +61,21 @@ describe.each(BROWSERS)("in %s", (browser) => {
 
   test("a red control opens on its culprit, and a good control is green", async () => {
     await using report = await open("control");
-    expect(await report.text("h2")).toStartWith("✗ passesvacuous");
-    expect(await report.texts(".grid .bad")).toEqual(["✗ passes"]);
-    expect(await report.texts(".grid .good")).toEqual(["✓ fails"]);
+    expect(await report.text("h2")).toStartWith("✗ passedvacuous");
+    expect(await report.texts(".grid .bad")).toEqual(["✗ passed"]);
+    expect(await report.texts(".grid .good")).toEqual(["✓ failed"]);
     expect(await report.text(".verdicts .current")).toContain("vacuous");
     await report.click(".verdicts a", "shouts");
-    await report.shows("h2", "✓ failsshouts");
+    await report.shows("h2", "✓ failedshouts");
   });
 
   test("a red mutate opens on its survivor, and a verdict leads to its run", async () => {
     await using report = await open("mutate");
     expect(await report.address()).toMatchObject({ run: "mutant-comment" });
     expect(await report.text(".reason.bad")).toContain('It passed under the mutant "comment".');
-    expect(await report.text("header")).toContain("1 killed, 1 survived");
+    expect(await report.text("header")).toContain("1 × killed, 1 × survived");
     await report.click(".verdicts td", "By shouts");
-    await report.shows("h2", "✓ killed itshouts");
+    await report.shows("h2", "✓ killedshouts");
   });
 
   test("compare has before and after side by side", async () => {

@@ -13,7 +13,9 @@ export async function drive(
   const command = [...CLI, ...args, "--config", join(inner.root, "tuiproof.config.ts")];
   const env = Object.entries(inner.env).filter(([name]) => PASSED_ON.test(name));
   const passed = env.map(([name, value]) => `${name}=${value}`);
-  const hosts = { v1: { command: ["env", "-C", inner.root, ...passed, ...command], ready } };
+  const hosts = {
+    v1: { command: ["env", "-i", "-C", inner.root, "TERM=xterm-256color", ...passed, ...command], ready },
+  };
   const timeouts = { stepMs, startupMs: 2 * stepMs, scenarioMs: 10 * stepMs, cleanupMs: 15_000 };
   const setup = {
     config: { plugin: false, hosts, viewport, timeouts },

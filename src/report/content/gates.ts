@@ -39,18 +39,18 @@ export function restsOn({ name, host }: Verdict, { summary, receipt, record, lab
   return summary.command === "smoke" || record.name === name;
 }
 
-function underControl(status: string, { verdict, detail = "" }: Verdict, tone: Tone): Judgement {
+function underControl(status: string, { detail = "" }: Verdict, tone: Tone): Judgement {
   const judged = tone === "good" ? "as a control must" : "which makes it a bad control";
-  return { tone, word: verdict, reason: `Without the plugin it ${status}, ${judged}. ${detail}`.trim() };
+  return { tone, word: status, reason: `Without the plugin it ${status}, ${judged}. ${detail}`.trim() };
 }
 
 function underMutant(status: string, { name, verdict, detail = "" }: Verdict): Judgement | undefined {
   if (verdict === "killed") {
     if (status === "passed") return { tone: "neutral", word: status };
-    return { tone: "good", word: "killed it", reason: `It failed under the mutant "${name}", as a scenario should.` };
+    return { tone: "good", word: "killed", reason: `It failed under the mutant "${name}", as a scenario should.` };
   }
   if (verdict === "survived")
-    return { tone: "bad", word: "missed it", reason: `It passed under the mutant "${name}". ${detail}` };
+    return { tone: "bad", word: "missed", reason: `It passed under the mutant "${name}". ${detail}` };
   return verdict === "invalid" ? { tone: "bad", word: verdict, reason: `The mutant is invalid. ${detail}` } : undefined;
 }
 

@@ -74,7 +74,7 @@ function totalsOf(summaries: Summary[], entries: Entry[]): string {
     gates.flatMap(({ verdicts }) => verdicts),
     ({ verdict }) => verdict,
   );
-  const words = [...byVerdict].map(([verdict, alike]) => `${alike.length} ${verdict}`).join(", ");
+  const words = [...byVerdict].map(([verdict, alike]) => `${alike.length} × ${verdict}`).join(", ");
   return [plain.length > 0 && totals(plain), words].filter(Boolean).join("; ") || count(0, "scenario");
 }
 

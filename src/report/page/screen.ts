@@ -10,7 +10,8 @@ function pieceView({ text, cols, style = {} }: Run): HTMLElement {
   // Spelled out, a direction mark would not fit its cell.
   const marks = text.match(DIRECTION_MARKS)?.join("");
   const title = marks ? `With the direction mark ${visible(marks)}` : style.link;
-  const piece = h("span", { class: marks && "direction", title }, text.replace(DIRECTION_MARKS, ""));
+  const kind = marks ? "direction" : /^[─━▀-█]$/.test(text) && "blocks";
+  const piece = h("span", { class: kind, title }, text.replace(DIRECTION_MARKS, ""));
   const { ink, paper, opacity } = paintOf(style);
   Object.assign(piece.style, {
     width: `calc(${cols} * var(--cell))`,
