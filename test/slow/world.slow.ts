@@ -68,9 +68,17 @@ function models({ scenario, expect }) {
   scenario("usage past the limit brings a compaction", { model: { context: 100_000 } }, async (app) => {
     app.model.reply().text("A long story. ".repeat(8000)).shell("echo once").usage({ input: 99_000, output: 2000 });
     app.model.reply({ side: "compaction" }).text("## Objective\nThe gist of it.");
-    app.model.reply().text("Going on.");
+    const going = app.model.reply().text("Going on.");
+    // pi 0.73 compacts only between turns.
+    const waits = app.host.version.startsWith("0.");
+    if (waits) going.usage({ input: 99_000, output: 2000 });
     await app.submit("hello");
-    await expect(app.transcript).toContainText("Going on.");
+    if (waits) {
+      await expect(app.screen).toContainText("Compacted from");
+      app.model.reply().text("Going further.");
+      await app.submit("more");
+    }
+    await expect(app.transcript).toContainText(waits ? "Going further." : "Going on.");
     expect(JSON.stringify(app.model.requests.at(-1).messages)).toContain("The gist of it.");
   });
 }

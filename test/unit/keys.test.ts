@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { GestureReader } from "../../src/terminal/gestures.ts";
 import { encodeKey, encodeText, endsOpen } from "../../src/terminal/key-encoding.ts";
 import { parseKeys } from "../../src/terminal/key-notation.ts";
 import { FRESH_MODES } from "../../src/terminal/modes.ts";
@@ -97,4 +98,25 @@ test("a mouse event is sent in the mode that was asked for, or not at all", () =
   expect(send("press", "click", "urxvt")).toBe("\x1b[32;5;2M");
   expect(send("drag", "click", "sgr")).toBeUndefined();
   expect(() => send("press", "click", "default", { col: 300 })).toThrow("cannot express");
+});
+
+test.each([[{}], [{ keyboardFlags: 5 }], [{ modifyOtherKeys: 2 }]])(
+  "a key is read back as it was pressed, in %j",
+  (modes) => {
+    const keys = "aÄ漢<lt><Esc><CR><BS><Tab><S-Tab><C-g><M-x><Up><C-Left><F1><F5><Del><Home><PageDown>";
+    const reader = new GestureReader();
+    const read = encode(keys, modes).flatMap((bytes) => reader.add(Buffer.from(bytes)));
+    expect(read.map(({ notation }) => notation).join("")).toBe(keys);
+  },
+);
+
+test("a paste and a click are read whole, wherever the reads end", () => {
+  const bytes = Buffer.from("\x1b[200~é\r\x1b[A\x1b[201~\x1b[<0;5;3M");
+  for (const cut of [4, 7, 12, 21]) {
+    const reader = new GestureReader();
+    expect([...reader.add(bytes.subarray(0, cut)), ...reader.add(bytes.subarray(cut))]).toMatchObject([
+      { type: "paste", text: "é\n\x1b[A" },
+      { type: "mouse", event: { col: 4, row: 2, button: "left", action: "press" } },
+    ]);
+  }
 });
