@@ -65,8 +65,10 @@ export interface PluginConfig {
   options?: Record<string, unknown>;
   /** A shell command, run in the package's folder before it is packed. */
   build?: string;
-  /** The default is `npm`. */
-  pack?: "npm" | "bun" | "pnpm";
+  /** The default is `npm`; or `git`, with no `package.json` or on hosts whose users get plugins so. */
+  pack?: "npm" | "bun" | "pnpm" | "git";
+  /** Of a plugin that is packed through git and does not name itself. The default is its folder's. */
+  name?: string;
   /** A ready tarball, in place of packing. */
   tarball?: string;
   /** On OpenCode, the halves that users list. The default is all that the host finds in the package. */

@@ -1,3 +1,4 @@
+import type { SessionOptions } from "./config.js";
 import type {
   HostSession,
   ModelRequest,
@@ -20,7 +21,7 @@ export interface SandboxPaths {
   cache: string;
 }
 
-/** A plugin's `package.json`. */
+/** A plugin's `package.json`. One that is packed through git has only a name and a version. */
 export interface Manifest {
   name: string;
   version: string;
@@ -35,6 +36,8 @@ export interface PackedPlugin {
   files: Record<string, string>;
   /** The folder that was packed, when there is one. */
   source?: string;
+  /** It holds what git would give, so a file of the source that it lacks is one that git ignores. */
+  byGit?: boolean;
 }
 
 export interface HostContext {
@@ -43,7 +46,16 @@ export interface HostContext {
   binary: string;
   sandbox: SandboxPaths;
   /** To load in this order. The plugin under test is last; a control leaves it out. */
-  plugins: (PackedPlugin & { options: Record<string, unknown>; halves?: string[] })[];
+  plugins: (PackedPlugin & {
+    options: Record<string, unknown>;
+    /** Whether options were given at all, be they `{}`. */
+    hasOptions?: boolean;
+    halves?: string[];
+  })[];
+  /** None of them is under test, as in a control. */
+  withoutPlugin: boolean;
+  /** A private folder with a short path, such as a socket needs. */
+  scratch: string;
   /** The scripted model's base URL, when the scenario has one. */
   modelUrl: string | undefined;
   /** What to offer at that address. The first is to be selected. */
@@ -94,6 +106,8 @@ export interface PluginError {
   name?: string;
   message: string;
   stack?: string;
+  /** The stack in the host's own words, to show in place of the plugin's frames. */
+  trace?: string;
   /** A few words on where the host met it. */
   where?: string;
   /** An index into the context's plugins, when the host names one. Otherwise the stack decides. */
@@ -102,6 +116,11 @@ export interface PluginError {
   reported?: boolean;
   /** It is the host's own unless a plugin is on its stack. Without this, such an error is the plugin's under test. */
   needsFrame?: boolean;
+}
+
+export interface ApiContext {
+  /** Runs a call of the API once the host has read all earlier input, and holds it to `stepMs`. */
+  afterInput<T>(call: () => Promise<T>): Promise<T>;
 }
 
 /** One start of a host. */
@@ -124,16 +143,20 @@ export interface HostLaunch {
   pluginErrors?(terminal: { readonly screen: Screen; readonly output: string }): PluginError[];
   /** What plugins have logged. */
   pluginLog?(): string;
-  connect?(): Promise<{ client: unknown; session: HostSession }>;
+  /** Whether the host waits in a way that leaves a fence unanswered. It then settles by `window`. */
+  isBlocked?(): Promise<boolean>;
+  connect?(terminal: ApiContext): Promise<{ client: unknown; session?: HostSession }>;
 }
 
 /** A way to learn that the host has read all earlier input: bytes that it always answers, in order. */
 export interface OutputFence {
   available(modes: Modes): boolean;
   /** The bytes to send. They must leave the focus as given. */
-  request(focused: boolean): string;
-  /** What the host writes in answer, and at no other time. */
+  request(focused: boolean, serial?: number): string;
+  /** What the host writes in answer, and at no other time. A group named `serial` keeps a late answer from counting. */
   answer: RegExp;
+  /** What the host has read by one answer, it has drawn by the next, so that no frame needs to be waited out. */
+  drawsInStep?: boolean;
 }
 
 /** A fence for a host that answers it, and a regained focus too, by pushing kitty keyboard flags. */
@@ -180,10 +203,16 @@ export interface Host {
   tools?: string[];
   /** Reads the output of `--version`. Without it the program is never probed. */
   parseVersion?(output: string): string | undefined;
+  /** `git` for a host whose users get plugins through git, whether or not they have a `package.json`. */
+  pack?: "git";
+  /** Options that go under the config's. */
+  defaults?: SessionOptions;
   /** Writes the host's config into the sandbox, and says how to start it. Called again on a restart. */
   prepare(context: HostContext): HostLaunch | Promise<HostLaunch>;
   /** Pure parsers. Each gives nothing when its part is not wholly on screen. */
   parts?: Partial<Record<PartName, (screen: Screen) => Area | undefined>>;
+  /** Where typed text shows, if not in `prompt`, and the keys after which the host takes text. */
+  editor?: { part: string; keys: string };
   outputFence?: OutputFence;
   /** @deprecated Give `outputFence`, which takes any answer. */
   fence?: Fence;
@@ -220,6 +249,8 @@ export interface Host {
   };
   /** The folder that the host installs a plugin into. Later scenarios start from a copy of it. */
   installFolder?(plugin: PackedPlugin, sandbox: SandboxPaths, version: string): string;
+  /** Paths that the host writes into its copy of a plugin, which are not compared with the tarball. */
+  writesInPlugin?: RegExp;
   /** The cause of a load failure in the author's terms, where only this host can know it. */
   diagnose?(plugin: PackedPlugin, error: string, version: string, part?: string): string | undefined;
   /** Files that the host reads from any folder above its working directory. */

@@ -43,6 +43,8 @@ export interface Screen extends Viewport {
   /** For each row, whether the terminal itself wrapped the row above into it. */
   wrapped?: boolean[];
   cursor: Cursor;
+  /** What a helper inside the host has said of the layout, by OSC 7772, for the parsers of its parts. */
+  layout?: string;
 }
 
 /** The cells of one row, from column `from` up to but not including `to`. */

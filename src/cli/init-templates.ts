@@ -1,25 +1,39 @@
 /** `pack` is the manager's own where npm's would differ. `frozen` makes an install keep to the lockfile. */
 export const MANAGERS = {
-  npm: { name: "npm", exec: "npx", pack: undefined, setUp: [], frozen: "npm ci" },
+  npm: { name: "npm", tuiproof: "npx tuiproof", pack: undefined, setUp: [], frozen: "npm ci" },
   pnpm: {
     name: "pnpm",
-    exec: "pnpm exec",
+    tuiproof: "pnpm exec tuiproof",
     pack: "pnpm",
     setUp: ["run: npm install --global pnpm@10"],
     frozen: "pnpm install --frozen-lockfile",
   },
   bun: {
     name: "bun",
-    exec: "bunx",
+    tuiproof: "bunx tuiproof",
     pack: "bun",
     setUp: ["uses: oven-sh/setup-bun@v2"],
     frozen: "bun install --frozen-lockfile",
   },
-  yarn: { name: "yarn", exec: "yarn run", pack: undefined, setUp: [], frozen: "yarn install --frozen-lockfile" },
+  yarn: {
+    name: "yarn",
+    tuiproof: "yarn run tuiproof",
+    pack: undefined,
+    setUp: [],
+    frozen: "yarn install --frozen-lockfile",
+  },
+  /** For a project that has no packages of its own. */
+  global: {
+    name: "npm",
+    tuiproof: "tuiproof",
+    pack: undefined,
+    setUp: [],
+    frozen: `npm install --global --allow-git=all "\${{ vars.TUIPROOF }}"`,
+  },
   /** Yarn 2 and later. */
   berry: {
     name: "yarn",
-    exec: "yarn run",
+    tuiproof: "yarn run tuiproof",
     pack: undefined,
     setUp: ["run: corepack enable"],
     frozen: "yarn install --immutable",
@@ -61,14 +75,15 @@ const OPENING = `import { expect, scenario } from "tuiproof";
 // The body starts only once the host has installed your packed plugin and shown it active.
 // This one would pass without the plugin too, and says so. Replace it with what only your plugin does.`;
 
-export const SCENARIO_TEMPLATES = {
-  "the screen": `${OPENING}
-scenario("loads", { withoutPlugin: "passes" }, async (app) => {
-  await app.type("hello");
-  await expect(app.prompt, "typed").toHaveLines(["hello"]);
-});
-`,
-  turns: `${OPENING}
+const TYPES_HELLO = `  await app.type("hello");
+  await expect(app.prompt, "typed").toHaveLines(["hello"]);`;
+
+export function scenarioTemplate(worksIn: "turns" | "the screen", body = TYPES_HELLO): string {
+  if (worksIn === "turns") return TAKES_A_TURN;
+  return `${OPENING}\nscenario("loads", { withoutPlugin: "passes" }, async (app) => {\n${body}\n});\n`;
+}
+
+const TAKES_A_TURN = `${OPENING}
 scenario("takes a turn", { model: true, withoutPlugin: "passes" }, async (app) => {
   // You play the model. To have it call a tool of your plugin's, use .tool(name, input).
   app.model.reply().shell("echo hello");
@@ -78,11 +93,10 @@ scenario("takes a turn", { model: true, withoutPlugin: "passes" }, async (app) =
   // What your hooks did to the prompt, the tools and their results is in app.model.requests.
   expect(app.model.requests).toHaveLength(2);
 });
-`,
-};
+`;
 
 export function workflowTemplate(hosts: string[], { manager, locked }: Tooling, folder: string): string {
-  const { name, exec, setUp, frozen } = MANAGERS[manager];
+  const { name, tuiproof, setUp, frozen } = MANAGERS[manager];
   const install = locked ? frozen : `${name} install`;
   const expression = (text: string) => `\${{ ${text} }}`;
   const host = expression("matrix.host");
@@ -116,10 +130,10 @@ ${[...setUp, `run: ${install}`].map((step) => `      - ${step}`).join("\n")}
         with:
           path: ~/.cache/tuiproof/hosts
           key: tuiproof-${expression("runner.os")}-${host}-${expression("hashFiles('**/tuiproof.config.*', '**/tuiproof.lock.json')")}
-      - run: ${exec} tuiproof run ${host} --out "$RUNNER_TEMP/run"
-      - run: ${exec} tuiproof control ${host} --all
+      - run: ${tuiproof} run ${host} --out "$RUNNER_TEMP/run"
+      - run: ${tuiproof} control ${host} --all
       - if: failure()
-        run: ${exec} tuiproof export "$RUNNER_TEMP/run" --out "$RUNNER_TEMP/evidence"
+        run: ${tuiproof} export "$RUNNER_TEMP/run" --out "$RUNNER_TEMP/evidence"
       - if: failure()
         uses: actions/upload-artifact@v7
         with:

@@ -2,18 +2,19 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Command } from "commander";
 import type { Manifest } from "../../types/host.js";
-import { ancestors, isInside, listFiles, readJson, readText, writeAtomic } from "../base/files.ts";
+import { ancestors, isInside, readJson, readText, writeAtomic } from "../base/files.ts";
+import { parseSpec } from "../config/host-entry.ts";
 import { CONFIG_NAMES } from "../config/settings.ts";
-import type { PackageSource } from "../hosts/kind.ts";
 import { survey } from "../hosts/kinds.ts";
-import { buildScriptOf, readManifest, tableOf } from "../plugin/manifest.ts";
+import { readSource } from "../hosts/source.ts";
+import { buildScriptOf, dependsOn, hasManifest, tableOf } from "../plugin/manifest.ts";
 import { Output } from "../report/output.ts";
 import { checkoutOf } from "../sandbox/location.ts";
 import {
   configTemplate,
   MANAGERS,
   type Manager,
-  SCENARIO_TEMPLATES,
+  scenarioTemplate,
   type Tooling,
   workflowTemplate,
 } from "./init-templates.ts";
@@ -47,11 +48,6 @@ function toolingOf(folders: string[]): Tooling {
   return { manager: manager === "yarn" && isBerry ? "berry" : manager, locked: !!lockfile };
 }
 
-function sourceOf(root: string, manifest: Manifest): PackageSource {
-  const paths = listFiles(root, (folder) => !/(^|\/)(node_modules|\.[^/]+)$/.test(folder));
-  return { manifest, files: Object.fromEntries(paths.map((path) => [path, join(root, path)])) };
-}
-
 /** Keeps the file's own indentation and line ends. */
 function withScripts(text: string, scripts: Record<string, string>): string {
   const manifest = JSON.parse(text);
@@ -63,26 +59,7 @@ function withScripts(text: string, scripts: Record<string, string>): string {
   return `${json}\n`.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n");
 }
 
-function init(): void {
-  const output = new Output();
-  const root = process.cwd();
-  const manifest = readManifest(root);
-  const checkout = checkoutOf(root);
-  const tooling = toolingOf(ancestors(root).filter((folder) => isInside(checkout, folder)));
-  const { manager } = tooling;
-  const scripts = tableOf(manifest, "scripts");
-  const { hosts, worksIn, isGuess } = survey(sourceOf(root, manifest));
-  const build = buildScriptOf(manifest);
-  const config = CONFIG_NAMES.map((name) => join(root, name));
-  const files = {
-    [config.find((path) => existsSync(path)) ?? config[0] ?? ""]: configTemplate(hosts, manager, build),
-    [join(root, "test/e2e/first.e2e.ts")]: SCENARIO_TEMPLATES[worksIn],
-    [join(checkout, ".github/workflows/tuiproof.yml")]: workflowTemplate(
-      Object.keys(hosts),
-      tooling,
-      relative(checkout, root) || ".",
-    ),
-  };
+function writeMissing(files: Record<string, string>, root: string, output: Output): void {
   for (const [path, content] of Object.entries(files)) {
     const exists = existsSync(path);
     if (!exists) {
@@ -91,15 +68,51 @@ function init(): void {
     }
     output.print(`${exists ? "Kept" : "Wrote"} ${relative(root, path)}`);
   }
+}
+
+function addScripts(root: string, output: Output): void {
+  const path = join(root, "package.json");
+  const scripts = tableOf(readJson(path) as Manifest, "scripts");
   const added = Object.entries(SCRIPTS).filter(([name]) => !(name in scripts));
-  const manifestPath = join(root, "package.json");
-  if (added.length) writeAtomic(manifestPath, withScripts(readText(manifestPath), Object.fromEntries(added)));
+  if (added.length) writeAtomic(path, withScripts(readText(path), Object.fromEntries(added)));
   for (const name of Object.keys(SCRIPTS)) output.print(`${name in scripts ? "Kept" : "Added"} the script ${name}`);
+}
+
+function init(): void {
+  const output = new Output();
+  const root = process.cwd();
+  const source = readSource(root);
+  const checkout = checkoutOf(root);
+  const { hosts, worksIn, firstBody, isGuess } = survey(source);
+  const comesByGit = Object.values(hosts).every((spec) => parseSpec(spec).kind.host.pack);
+  // Such a project has tuiproof installed beside it, unless it has chosen to list it.
+  const isBare =
+    comesByGit && !(hasManifest(root) && dependsOn(readJson(join(root, "package.json")) as Manifest, "tuiproof"));
+  const tooling: Tooling = isBare
+    ? { manager: "global", locked: true }
+    : toolingOf(ancestors(root).filter((folder) => isInside(checkout, folder)));
+  const { manager } = tooling;
+  const config = CONFIG_NAMES.map((name) => join(root, name));
+  const files = {
+    [config.find((path) => existsSync(path)) ?? config[0] ?? ""]: comesByGit
+      ? configTemplate(hosts, "global", undefined)
+      : configTemplate(hosts, manager, buildScriptOf(source.manifest)),
+    [join(root, "test/e2e/first.e2e.ts")]: scenarioTemplate(worksIn, firstBody),
+    [join(checkout, ".github/workflows/tuiproof.yml")]: workflowTemplate(
+      Object.keys(hosts),
+      tooling,
+      relative(checkout, root) || ".",
+    ),
+  };
+  writeMissing(files, root, output);
+  if (!isBare) addScripts(root, output);
   if (manager === "berry") output.print("tuiproof needs node_modules: set nodeLinker: node-modules in .yarnrc.yml.");
+  if (isBare)
+    output.print("The workflow installs tuiproof from the repository variable TUIPROOF: set it to its git URL.");
   output.print(
     "",
     `Hosts: ${Object.values(hosts).join(", ")}${isGuess ? ". That is a guess, since no plugin was recognised here: check the config." : ""}`,
-    { text: `Next: ${MANAGERS[manager].exec} tuiproof run`, tone: "bold" },
+    { text: `Next: ${MANAGERS[manager].tuiproof} run`, tone: "bold" },
     "Then make test/e2e/first.e2e.ts assert what only your plugin does.",
   );
 }

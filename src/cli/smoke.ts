@@ -20,7 +20,7 @@ function parseOptions(json: string): Options {
 export function addSmoke(program: Command): void {
   judges(program.command("smoke"))
     .description("check that a plugin installs, loads and gets through a turn, with no config and no scenario")
-    .argument("[plugin]", "a folder, a tarball or an npm spec; by default this folder")
+    .argument("[plugin]", "a folder, a tarball, an npm spec or a git URL; by default this folder")
     .option(
       "--host <spec>",
       "a host as kind@version, in place of the default pins; repeatable",

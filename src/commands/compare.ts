@@ -2,6 +2,9 @@ import { join } from "node:path";
 import { clip, firstLine } from "../base/text.ts";
 import { failedCheckpoint } from "../evidence/fold.ts";
 import type { Summary, Verdict } from "../evidence/schema.ts";
+import { nameFrom } from "../plugin/git-pack.ts";
+import { hasManifest } from "../plugin/manifest.ts";
+import { packerOf } from "../plugin/pack.ts";
 import { extractRef, installDependencies, uncommitted } from "../prepare/old-source.ts";
 import { type SourcePlugin, sourcePlugin, WorkingCopies } from "../prepare/working-copy.ts";
 import { type Command, type Invocation, inRunDirectory } from "../runner/command.ts";
@@ -75,10 +78,13 @@ export function compare(invocation: Invocation, ref: string): Promise<Summary> {
   return inRunDirectory("compare", invocation, "several", async (command) => {
     const { preparation, top, filter } = command;
     const repository = join(top.work, "base");
-    const old = await extractRef(preparation, plugin.path, ref, repository);
+    const old = await extractRef(preparation, plugin, ref, repository);
     // npm packs without them; a build, and the packers that rewrite workspace ranges, need them.
-    if (plugin.build || (plugin.pack ?? "npm") !== "npm") await installDependencies(preparation, old, repository);
-    const base = await runChild(command, "base", { plugin: { ...plugin, path: old }, aim: "old-source" });
+    const pack = packerOf(plugin, plugin.path);
+    if (hasManifest(old) && (plugin.build || pack === "bun" || pack === "pnpm"))
+      await installDependencies(preparation, old, repository);
+    const name = plugin.name ?? nameFrom(plugin.path);
+    const base = await runChild(command, "base", { plugin: { ...plugin, path: old, pack, name }, aim: "old-source" });
     using copies = new WorkingCopies(plugin, top.work);
     const now = await runChild(command, "fixed", { plugin: copies.make("fixed"), stopAfter: command.bail && isRed });
     const verdicts = withoutBailed(now.results).map((result) => verdictOf(result, base, ref));

@@ -30,7 +30,7 @@ const KNOWN_PARTS = [
   "screen",
 ];
 /** What is in them is the author's own text, all of which counts. */
-const EDITORS = ["prompt", "answer"];
+const isEditor = ({ host }: Pick<Plan, "host">, part: string) => ["prompt", "answer", host.editor?.part].includes(part);
 /** They hold much of the host's own, which differs from one release to the next. */
 const LARGE_PARTS = ["transcript", "sidebar", "footer", "screen"];
 const MOST_LINES = 6;
@@ -86,7 +86,7 @@ function phrasesOf(subject: Subject, lines: string[]): string[] {
 /** `before` has what was there already, which is then no news. */
 function expectationsOf(subject: Subject, part: string, lines: string[], before: string[] = []): Expectation[] {
   const isSteady = lines.join("\n").search(varyingIn(subject)) < 0;
-  if (EDITORS.includes(part) || (!LARGE_PARTS.includes(part) && lines.length <= MOST_LINES && isSteady))
+  if (isEditor(subject, part) || (!LARGE_PARTS.includes(part) && lines.length <= MOST_LINES && isSteady))
     return [{ part, matcher: `.toHaveLines([${lines.map((line) => JSON.stringify(line)).join(", ")}])` }];
   const earlier = before.join("\n");
   const fresh = phrasesOf(subject, lines).filter((phrase) => !earlier.includes(phrase));
@@ -122,8 +122,13 @@ export function cursorIn({ cursor }: Screen, area: Area): { col: number; row: nu
   return span && cursor.visible ? { col: cursor.col - span.from, row } : undefined;
 }
 
-export function cursorExpectation(screen: Screen, part: string, area: Area | undefined): Expectation[] {
-  const at = area && EDITORS.includes(part) && cursorIn(screen, area);
+export function cursorExpectation(
+  subject: Subject,
+  screen: Screen,
+  part: string,
+  area: Area | undefined,
+): Expectation[] {
+  const at = area && isEditor(subject, part) && cursorIn(screen, area);
   return at ? [{ part, matcher: `.toHaveCursor({ col: ${at.col}, row: ${at.row} })` }] : [];
 }
 
@@ -137,8 +142,8 @@ export function changedExpectations(subject: Subject, before: Screen, screen: Sc
       .flatMap(([part, { lines }]) => expectationsOf(subject, part, lines, old.get(part)?.lines ?? before.lines)),
   ) as [Expectation[], Expectation[]];
   const moved = [...parts].flatMap(([part, { area }]) => {
-    const now = cursorExpectation(screen, part, area);
-    return Bun.deepEquals(now, cursorExpectation(before, part, old.get(part)?.area)) ? [] : now;
+    const now = cursorExpectation(subject, screen, part, area);
+    return Bun.deepEquals(now, cursorExpectation(subject, before, part, old.get(part)?.area)) ? [] : now;
   });
   const gone = [...old.keys()]
     .filter((part) => !parts.has(part))

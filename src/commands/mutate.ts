@@ -72,13 +72,13 @@ export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
     const verdicts: Verdict[] = [];
     for (const { name, file, text } of mutants) {
       if (command.bail && verdicts.some(({ verdict }) => verdict !== "killed")) break;
-      const { path } = copies.make(`mutant-${name}`);
-      rmSync(join(path, file));
-      writeFileSync(join(path, file), text);
+      const copy = copies.make(`mutant-${name}`);
+      rmSync(join(copy.path, file));
+      writeFileSync(join(copy.path, file), text);
       for (const host of command.hosts.filter(({ name }) => unchanged.results.some((result) => result.host === name))) {
         const label = `mutant-${name}${command.hosts.length > 1 ? `.${host.name}` : ""}`;
         const result = await runChild(command, label, {
-          plugin: { ...plugin, path },
+          plugin: copy,
           hosts: [host],
           stopAfter: !all && isRed,
           aim: "mutant",

@@ -31,7 +31,7 @@ function describe({ plan, screen }: Session): Peeked {
   const all = allExpectations(plan, screen);
   const of = (wanted: string) => all.filter(({ part }) => part === wanted);
   const parts = [...readParts(plan, screen)].map(([name, { lines, area }]) => {
-    const expectations = [...of(name), ...cursorExpectation(screen, name, area)].map((one) => codeOf(one));
+    const expectations = [...of(name), ...cursorExpectation(plan, screen, name, area)].map((one) => codeOf(one));
     return [name, { lines, cursor: cursorIn(screen, area), expectations }];
   });
   const expectations = of("screen").map((one) => codeOf(one));

@@ -10,7 +10,7 @@ import { describeExit } from "../process/owned.ts";
 import { scenario } from "../scenario/declare.ts";
 import { expect } from "../scenario/expect.ts";
 import { scenarioContext } from "../scenario/live.ts";
-import { observe } from "../scenario/observe.ts";
+import { awaitQuiet, observe } from "../scenario/observe.ts";
 import type { Session } from "../session/session.ts";
 import { linesOf } from "../terminal/area.ts";
 
@@ -76,7 +76,7 @@ async function takeTurn(app: App, session: Session, model: ScriptedModel): Promi
 
 async function quit(app: App, session: Session): Promise<void> {
   const { terminal, plan } = session;
-  if (!plan.host.exitKeys || textOf(session, "prompt", session.screen)?.trim() !== "") return;
+  if (!plan.host.exitKeys || (!plan.host.editor && textOf(session, "prompt", session.screen)?.trim() !== "")) return;
   await app.keys(plan.host.exitKeys);
   // A plugin may have bound those keys. Then the host is asked by a signal, as after any scenario.
   const leaving = () => !!terminal.exit || !terminal.emulator.watcher.modes.bracketedPaste;
@@ -87,6 +87,15 @@ async function quit(app: App, session: Session): Promise<void> {
 
 scenario("smoke", async (app) => {
   const session = scenarioContext()?.session;
+  const editor = session?.plan.host.editor;
+  if (editor) {
+    await app.keys(editor.keys);
+    await app.type(TEXT);
+    await expect(app.screen, "takes-keys").toContainText(TEXT);
+    // A checkpoint that has passed no longer stands once there is more input, so the plugin's timers get their time here.
+    await awaitQuiet(session, session.timeouts.stepMs);
+    return await quit(app, session);
+  }
   await app.type(TEXT);
   if (session && textOf(session, "prompt", session.screen) === undefined) {
     await expect(app.screen, "takes-keys").toContainText(TEXT);

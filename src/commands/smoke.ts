@@ -5,10 +5,11 @@ import type { PackedPlugin } from "../../types/host.js";
 import type { FailureKind } from "../base/errors.ts";
 import { parseSpec } from "../config/host-entry.ts";
 import { timeoutsOf } from "../config/options.ts";
-import { loadSettings, type Settings, settingsOf } from "../config/settings.ts";
+import { loadSettings, packedFor, type Settings, settingsOf } from "../config/settings.ts";
 import type { Summary, Verdict } from "../evidence/schema.ts";
-import { defaultHosts } from "../hosts/kinds.ts";
-import { readManifest } from "../plugin/manifest.ts";
+import { defaultHosts, identify } from "../hosts/kinds.ts";
+import { readSource } from "../hosts/source.ts";
+import { isGitUrl } from "../plugin/git-pack.ts";
 import { obtainPlugin } from "../plugin/pack.ts";
 import { provisionContext } from "../prepare/find-host.ts";
 import { resolveRange } from "../prepare/host-versions.ts";
@@ -41,19 +42,21 @@ export class SmokeSetup implements Disposable {
     let subject = config && !plugin ? config.plugin : { path };
     if (plugin && !(existsSync(path) && statSync(path).isDirectory())) {
       const timeoutMs = timeoutsOf(base.shared).installMs;
-      this.#fetched = await obtainPlugin(plugin, {
+      const context = {
         projectRoot: process.cwd(),
         folder: this.#scratch.path,
         timeoutMs,
         signal,
         warn() {},
-      });
-      subject = { tarball: this.#fetched.tarball };
+        identify,
+      };
+      this.#fetched = await obtainPlugin(plugin, context, isGitUrl(plugin) ? "git" : undefined);
+      const { tarball, manifest, byGit } = this.#fetched;
+      subject = { tarball, name: manifest.name, pack: byGit ? "git" : undefined };
     }
     let { hosts } = base;
     if (hostSpecs.length) hosts = settingsOf({ hosts: await namedHosts(hostSpecs, base, signal) }, base.root).hosts;
-    else if (!config)
-      hosts = settingsOf({ hosts: defaultHosts(this.#fetched?.manifest ?? readManifest(path)) }, base.root).hosts;
+    else if (!config) hosts = settingsOf({ hosts: defaultHosts(this.#fetched ?? readSource(path)) }, base.root).hosts;
     const model = hosts.every(({ host }) => host.model?.shell && host.parts?.transcript);
     const shared: SessionOptions = {
       viewport: WITH_SIDEBAR,
@@ -63,7 +66,13 @@ export class SmokeSetup implements Disposable {
       api: false,
     };
     const scenarios = [join(import.meta.dir, "smoke.scenario.ts")];
-    return { ...base, hosts, shared, plugin: subject && { ...subject, ...(options && { options }) }, scenarios };
+    return {
+      ...base,
+      hosts,
+      shared,
+      plugin: packedFor(hosts, subject && { ...subject, ...(options && { options }) }),
+      scenarios,
+    };
   }
 
   [Symbol.dispose] = () => this.#scratch[Symbol.dispose]();

@@ -51,8 +51,10 @@ function entryOf(name: string, config: HostConfig): HostEntry {
   const { spec, url, sha256 } = typeof config === "string" ? { spec: config } : config;
   const pin = parseSpec(spec);
   if (url && sha256) {
-    if (!isExact(pin.wanted) || pin.kind.form !== "binary")
-      throw new Fault(`hosts.${name}: a url needs an exact version of a host that is one executable.`);
+    if (!isExact(pin.wanted) || pin.kind.form === "node-package")
+      throw new Fault(
+        `hosts.${name}: a url needs an exact version of a host that is one executable, or comes as an archive.`,
+      );
     pin.source = { url, integrity: sha256Integrity(sha256) };
   }
   return { name, host: pin.kind.host, pin };

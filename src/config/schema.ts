@@ -111,7 +111,8 @@ const PluginConfig = strict({
   path: Text,
   options: Table,
   build: Text,
-  pack: z.enum(["npm", "bun", "pnpm"]),
+  pack: z.enum(["npm", "bun", "pnpm", "git"]),
+  name: Name,
   tarball: Text,
   halves: z.array(z.enum(["tui", "server"])).min(1),
 }).partial();

@@ -24,6 +24,10 @@ export interface Settings {
   shared: SharedOptions;
 }
 
+/** A `package.json` beside a plugin that comes through git is most often for its tools alone. */
+export const packedFor = (hosts: HostEntry[], plugin: PluginConfig | false): PluginConfig | false =>
+  plugin && !plugin.pack && hosts.every(({ host }) => host.pack === "git") ? { ...plugin, pack: "git" } : plugin;
+
 export function settingsOf(value: unknown, root: string, file?: string): Settings {
   const config: Config = checkConfig(value, file ?? "The config");
   const {
@@ -36,7 +40,17 @@ export function settingsOf(value: unknown, root: string, file?: string): Setting
   } = config;
   const duplicate = firstDuplicate(mutations.map(({ name }) => name));
   if (duplicate) throw new Fault(`Two mutations are named "${duplicate}", ignoring case.`);
-  return { file, root, plugin, hosts: hostEntries(hosts), scenarios: [scenarios].flat(), envPrefix, mutations, shared };
+  const entries = hostEntries(hosts);
+  return {
+    file,
+    root,
+    plugin: packedFor(entries, plugin),
+    hosts: entries,
+    scenarios: [scenarios].flat(),
+    envPrefix,
+    mutations,
+    shared,
+  };
 }
 
 export function findConfig(): string | undefined {

@@ -17,9 +17,10 @@ export function lacks(host: Host, what: string): never {
 export function fenceOf({ outputFence, fence }: Host): InputFence | undefined {
   const given = outputFence ?? fence;
   if (!given) return undefined;
-  const sending: Pick<InputFence, "available" | "request"> = {
+  const sending: Pick<InputFence, "available" | "request" | "drawsInStep"> = {
+    drawsInStep: given.drawsInStep,
     available: (modes) => given.available(modes),
-    request: (focused) => given.request(focused),
+    request: (focused, serial) => given.request(focused, serial),
   };
   if ("answer" in given) {
     const answersFocus = given.request(true).includes(FOCUS_IN);

@@ -1,7 +1,8 @@
 // Causes of a load failure that do not depend on the host.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { PackedPlugin } from "../../types/host.js";
+import { listFiles } from "../base/files.ts";
 import { tableOf } from "./manifest.ts";
 
 const EXTENSIONS = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".json", "/index.ts", "/index.js"];
@@ -20,11 +21,21 @@ export const needsLogin = (error: string) => /\b(E40[13]|ENEEDAUTH)\b/.test(erro
 export const isOutsideFault = (error: string) => UNREACHABLE.test(error);
 
 /** Says that a file is not in the tarball, and whether it is in the source. */
-export function notPacked({ source }: PackedPlugin, path: string): string {
+export function notPacked({ source, byGit }: PackedPlugin, path: string): string {
   const spellings = [...EXTENSIONS.map((extension) => path + extension), path.replace(/\.js(x?)$/, ".ts$1")];
   const inSource = source && spellings.find((name) => Bun.file(join(source, name)).size > 0 && posix.extname(name));
+  if (byGit && source && existsSync(join(source, inSource || path)))
+    return `${inSource || path}, which git ignores, so your users do not get it. Take it out of .gitignore, and commit it.`;
   if (inSource) return `${inSource}, which exists in the source but was not packed. Add it to "files" in package.json.`;
   return `${path}, which is not in the tarball${source && !existsSync(join(source, path)) ? " or in the source. Does it need a build?" : "."}`;
+}
+
+/** The files in one of the source's folders that git keeps from the plugin's users. */
+export function ignoredIn({ source, byGit, files }: PackedPlugin, folder: string): string[] {
+  if (!byGit || !source || !statSync(join(source, folder), { throwIfNoEntry: false })?.isDirectory()) return [];
+  return listFiles(join(source, folder))
+    .map((path) => posix.join(folder, path))
+    .filter((path) => !(path in files));
 }
 
 function unresolvedImport(plugin: PackedPlugin, error: string): string | undefined {

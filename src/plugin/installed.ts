@@ -11,10 +11,12 @@ function isSame(installed: Buffer, digest: string): boolean {
 }
 
 /** How the copy that a host installed differs from the tarball, byte for byte. */
-export function differences({ files }: PackedPlugin, folder: string): string[] {
+export function differences({ files }: PackedPlugin, folder: string, hostsOwn?: RegExp): string[] {
   if (!existsSync(folder)) return [`${folder} does not exist`];
-  const extra = new Set(listFiles(folder, (below) => below !== "node_modules"));
+  const counts = (path: string) => !hostsOwn?.test(path);
+  const extra = new Set(listFiles(folder, (below) => below !== "node_modules").filter(counts));
   const found = Object.entries(files).flatMap(([packed, digest]) => {
+    if (!counts(packed)) return [];
     // npm renames a packed .gitignore as it unpacks, or drops it beside an .npmignore.
     const renamed = existsSync(join(folder, packed)) ? packed : packed.replace(/(^|\/)\.gitignore$/, "$1.npmignore");
     if (renamed !== packed && renamed in files) return [];

@@ -13,6 +13,8 @@ export function checkManifest(json: unknown, where: string): Manifest {
   return json as Manifest;
 }
 
+export const hasManifest = (folder: string) => existsSync(join(folder, "package.json"));
+
 export function readManifest(folder: string): Manifest {
   const path = join(folder, "package.json");
   if (!existsSync(path)) throw new Fault(`${folder} has no package.json, so it is not a plugin's folder.`);

@@ -10,17 +10,17 @@ import { run, TimedOut } from "../process/run.ts";
 import { Scratch } from "../process/scratch.ts";
 import { authorEnv, toolSandbox } from "../sandbox/environment.ts";
 import { installerSandbox, publicNetwork } from "../sandbox/network.ts";
-import { buildScriptOf, readManifest } from "./manifest.ts";
-import { adoptTarball } from "./tarball.ts";
+import { type GitPackContext, isGitUrl, manifestFor, nameFrom, packByGit, packFromUrl } from "./git-pack.ts";
+import { buildScriptOf, hasManifest, readManifest } from "./manifest.ts";
+import { adoptTarball, packageManifest, type ReadPacked } from "./tarball.ts";
 
-export interface PackContext {
+export interface PackContext extends GitPackContext {
   projectRoot: string;
-  /** Where the tarball is kept. */
-  folder: string;
-  timeoutMs: number;
-  signal: AbortSignal;
   warn(message: string): void;
 }
+
+/** `copyOf` is the author's folder, when `path` is a working copy of it. */
+export type PluginSource = PluginConfig & { copyOf?: string };
 
 /** Without `--force`, npm refuses a project whose `devEngines` names another package manager. */
 const PACKERS = {
@@ -64,9 +64,11 @@ async function packFolder(source: string, packer: keyof typeof PACKERS, context:
 
 const sourceOf = (config: PluginConfig, { projectRoot }: PackContext) => resolve(projectRoot, config.path ?? ".");
 
+export const packerOf = ({ pack }: PluginConfig, source: string) => pack ?? (hasManifest(source) ? "npm" : "git");
+
 export async function buildPlugin(config: PluginConfig, context: PackContext): Promise<void> {
   const source = sourceOf(config, context);
-  const script = config.tarball ? undefined : buildScriptOf(readManifest(source));
+  const script = config.tarball || packerOf(config, source) === "git" ? undefined : buildScriptOf(readManifest(source));
   if (config.build) {
     const env = { ...authorEnv(), PATH: `${join(source, "node_modules/.bin")}:${process.env.PATH}` };
     await step(`The build (${config.build})`, ["/bin/sh", "-c", config.build], source, env, context);
@@ -77,9 +79,20 @@ export async function buildPlugin(config: PluginConfig, context: PackContext): P
   }
 }
 
-export async function packBuilt(config: PluginConfig, context: PackContext): Promise<PackedPlugin> {
-  if (config.tarball) return await adoptTarball(resolve(context.projectRoot, config.tarball), context.folder);
-  return await packFolder(sourceOf(config, context), config.pack ?? "npm", context);
+function adoptGiven({ pack, name }: PluginConfig, path: string, context: PackContext): Promise<PackedPlugin> {
+  const manifestOf = (read: ReadPacked) =>
+    pack === "git" || !read("package.json")
+      ? manifestFor(name ?? nameFrom(path), context)(read)
+      : packageManifest(read);
+  return adoptTarball(path, context.folder, manifestOf);
+}
+
+export async function packBuilt(config: PluginSource, context: PackContext): Promise<PackedPlugin> {
+  if (config.tarball) return await adoptGiven(config, resolve(context.projectRoot, config.tarball), context);
+  const source = sourceOf(config, context);
+  const packer = packerOf(config, source);
+  if (packer !== "git") return await packFolder(source, packer, context);
+  return await packByGit({ source, listedIn: config.copyOf, name: config.name }, context);
 }
 
 /** Builds and packs the current source. */
@@ -122,10 +135,14 @@ export async function tryInstall({ tarball }: PackedPlugin, context: NpmContext)
         .join("\n");
 }
 
-/** A folder, a tarball or an npm spec. */
-export async function obtainPlugin(spec: string, context: PackContext): Promise<PackedPlugin> {
+/** A folder, a tarball or an npm spec; or, for a host whose plugins come through git, an address of git's. */
+export async function obtainPlugin(spec: string, context: PackContext, pack?: "git"): Promise<PackedPlugin> {
   const path = resolve(context.projectRoot, spec);
-  if (existsSync(path)) return await packPlugin(statSync(path).isDirectory() ? { path } : { tarball: path }, context);
+  if (existsSync(path))
+    return await packPlugin({ pack, ...(statSync(path).isDirectory() ? { path } : { tarball: path }) }, context);
+  if (pack && isGitUrl(spec)) return await packFromUrl(spec, context);
+  if (pack)
+    throw new Fault(`${path} does not exist. Give a folder, a tarball, or the https:// address of a repository.`);
   if (/^[./~-]|\.(tgz|tar\.gz)$/.test(spec)) throw new Fault(`${path} does not exist.`);
   using scratch = new Scratch();
   const { cwd, env } = await installerSandbox(scratch.path, context.projectRoot);

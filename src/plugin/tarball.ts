@@ -1,15 +1,20 @@
 import { copyFileSync, existsSync, mkdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { PackedPlugin } from "../../types/host.js";
+import type { Manifest, PackedPlugin } from "../../types/host.js";
 import { Fault, messageOf } from "../base/errors.ts";
-import { sha256, sha256File } from "../base/files.ts";
+import { remove, sha256, sha256File } from "../base/files.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
 import { checkManifest } from "./manifest.ts";
 
-async function readEntries(file: string): Promise<{ files: Record<string, string>; manifest: string | undefined }> {
+/** Gives the text of a JSON file at the top of a tarball, or in a hidden folder there, where manifests are kept. */
+export type ReadPacked = (path: string) => string | undefined;
+
+const MAY_BE_MANIFEST = /^(\.[^/]+\/)?[^/]+\.json$/;
+
+async function readEntries(file: string): Promise<{ files: Record<string, string>; read: ReadPacked }> {
   const { list } = await import("tar");
   const files: Record<string, string> = {};
-  let manifest: string | undefined;
+  const texts = new Map<string, string>();
   await list({
     file,
     strict: true,
@@ -21,15 +26,29 @@ async function readEntries(file: string): Promise<{ files: Record<string, string
       entry.on("data", (chunk) => chunks.push(chunk));
       entry.on("end", () => {
         files[path] = sha256(Buffer.concat(chunks));
-        if (path === "package.json") manifest = new TextDecoder().decode(Buffer.concat(chunks));
+        if (MAY_BE_MANIFEST.test(path)) texts.set(path, new TextDecoder().decode(Buffer.concat(chunks)));
       });
     },
   });
-  return { files, manifest };
+  return { files, read: (path) => texts.get(path) };
+}
+
+export function packageManifest(read: ReadPacked): Manifest {
+  const text = read("package.json");
+  if (text === undefined) throw new Error("it has no package.json");
+  return checkManifest(JSON.parse(text), "its package.json");
+}
+
+/** Writes a plugin's files into a folder, in place of what is there. */
+export async function unpackPlugin({ tarball }: PackedPlugin, folder: string): Promise<void> {
+  const { extract } = await import("tar");
+  remove(folder);
+  mkdirSync(folder, { recursive: true });
+  extract({ file: tarball, cwd: folder, strip: 1, strict: true, preserveOwner: false, sync: true });
 }
 
 /** Reads a tarball, and copies it under `folder`. A host caches by path, so the copy's path holds its hash. */
-export async function adoptTarball(path: string, folder: string): Promise<PackedPlugin> {
+export async function adoptTarball(path: string, folder: string, manifestOf = packageManifest): Promise<PackedPlugin> {
   if (!existsSync(path)) throw new Fault(`The tarball ${path} does not exist.`);
   if (statSync(path).size > LIMITS.archive) {
     throw new Fault(`${path} is past the limit of ${formatBytes(LIMITS.archive)} on an archive.`);
@@ -39,9 +58,8 @@ export async function adoptTarball(path: string, folder: string): Promise<Packed
   mkdirSync(join(tarball, ".."), { recursive: true });
   copyFileSync(path, tarball);
   try {
-    const { files, manifest } = await readEntries(tarball);
-    if (manifest === undefined) throw new Error("it has no package.json");
-    return { manifest: checkManifest(JSON.parse(manifest), "its package.json"), tarball, tarballSha256, files };
+    const { files, read } = await readEntries(tarball);
+    return { manifest: manifestOf(read), tarball, tarballSha256, files };
   } catch (error) {
     throw new Fault(`${path} is not a package's tarball: ${messageOf(error)}`);
   }

@@ -15,10 +15,13 @@ import { run } from "../process/run.ts";
 import { Scratch } from "../process/scratch.ts";
 import { provisionBinary } from "../provision/binary.ts";
 import type { ProvisionContext } from "../provision/context.ts";
+import { Unavailable } from "../provision/http.ts";
+import { sha256Of } from "../provision/integrity.ts";
 import { provisionPackage } from "../provision/node-package.ts";
 import { currentPlatform, PLATFORMS } from "../provision/platform.ts";
 import { Registry } from "../provision/registry.ts";
 import { type Provisioned, type Source, Store } from "../provision/store.ts";
+import { provisionTree, stampOf, type TreeSource } from "../provision/tree.ts";
 import { toolSandbox, withNode } from "../sandbox/environment.ts";
 import { findProgram } from "../sandbox/programs.ts";
 
@@ -97,6 +100,18 @@ export function storeKey(pin: Pin, version: string, platform: string): string {
   return `${pin.kind.host.kind}@${version}-${platform}${pin.source ? `-${sha256(JSON.stringify(pin.source)).slice(0, 8)}` : ""}`;
 }
 
+/** Those of the built-in trees that the sources name, or else the archive of the config's. */
+function treesOf({ kind, source }: Pin, version: string, sources: Source[]): TreeSource[] {
+  if (source && "url" in source) return [{ archives: [{ url: source.url, sha256: sha256Of(source.integrity) }] }];
+  const known = kind.trees?.(currentPlatform()) ?? {};
+  const trees = (known[version] ?? []).filter((tree) => sources.some((one) => Bun.deepEquals(one, stampOf(tree))));
+  if (trees.length) return trees;
+  if (known[version]) throw new Fault(`${LOCKFILE} has other digests for ${version}. Run tuiproof hosts update.`);
+  throw new Unavailable(
+    `tuiproof knows no digest of ${titleOf(kind.host)} ${version} for ${currentPlatform()}, only of ${Object.keys(known).join(", ")}.\nGive its archive as { spec, url, sha256 }, or a build of your own by the override.`,
+  );
+}
+
 export async function provision(
   pin: Pin,
   version: string,
@@ -105,6 +120,7 @@ export async function provision(
 ): Promise<Provisioned> {
   const { host, form, lockfile } = pin.kind;
   const [first] = sources;
+  const trees = form === "tree" ? treesOf(pin, version, sources) : undefined;
   if (!first)
     throw new Fault(`${LOCKFILE} has no ${currentPlatform()} build of ${version}. Run tuiproof hosts update.`);
   const verify = async (binary: string, node?: string) => {
@@ -113,6 +129,7 @@ export async function provision(
       throw new Fault(`The download of ${titleOf(host)} ${version} reports version ${reported}.`);
   };
   const wanted = { key: storeKey(pin, version, currentPlatform()), version, executable: host.executable, verify };
+  if (trees) return await provisionTree(wanted, trees, context);
   if (form === "binary" || "url" in first) return await provisionBinary(wanted, sources, context);
   return await provisionPackage(wanted, { ...first, lockfile: lockfile?.(version) }, context);
 }
@@ -134,7 +151,7 @@ export async function findHost(
   const override = !ignoreOverride && findOverride(settings, name);
   if (override)
     return await found(override.path, await checkOverride(override, host, pinned?.version, context), "override");
-  const onPath = findProgram(host.executable, settings.root);
+  const onPath = pin?.kind.shunsPath ? null : findProgram(host.executable, settings.root);
   if (!pin || !pinned) {
     if (!onPath) throw new Fault(`"${host.executable}" is neither on PATH nor an executable in the project.`);
     return await found(onPath, await probe(host, onPath, context), "path");

@@ -1,5 +1,5 @@
 // What the registry has of a host. Only `hosts update`, `smoke --host` and `bisect` ask: a run never does.
-import { compare, prerelease, valid, validRange } from "semver";
+import { compare, maxSatisfying, prerelease, valid, validRange } from "semver";
 import { Fault } from "../base/errors.ts";
 import { isExact, type Pin } from "../config/host-entry.ts";
 import type { Locked } from "../config/lockfile.ts";
@@ -10,6 +10,7 @@ import type { Source } from "../provision/store.ts";
 
 /** Oldest first, without pre-releases. */
 export async function releasesOf(kind: HostKind, registry: Registry): Promise<string[]> {
+  if (kind.trees) return Object.keys(kind.trees(currentPlatform())).sort(compare);
   const packuments = await registry.existing(kind.packages(currentPlatform()));
   const versions = new Set(packuments.flatMap((packument) => Object.keys(packument.versions)));
   return [...versions].filter((version) => valid(version) && !prerelease(version)).sort(compare);
@@ -18,6 +19,12 @@ export async function releasesOf(kind: HostKind, registry: Registry): Promise<st
 /** A tag gives the highest version that carries it, since a host's generations are packages of their own. */
 export async function resolveRange({ kind, wanted, spec }: Pin, registry: Registry): Promise<string> {
   if (isExact(wanted)) return wanted;
+  if (kind.trees) {
+    const known = await releasesOf(kind, registry);
+    const newest = maxSatisfying(known, wanted === "latest" ? "*" : wanted);
+    if (!newest) throw new Fault(`tuiproof knows no release for ${spec}, only ${known.join(", ")}.`);
+    return newest;
+  }
   const packuments = await registry.existing(kind.packages(currentPlatform()));
   const tagged = packuments.flatMap((packument) => valid(packument["dist-tags"][wanted]) ?? []).sort(compare);
   const version = validRange(wanted) ? registry.pick(packuments, wanted) : tagged.at(-1);

@@ -3,12 +3,14 @@ import { dirname, join, relative } from "node:path";
 import { Fault } from "../base/errors.ts";
 import { ancestors, isInside } from "../base/files.ts";
 import { indent, lastLines } from "../base/text.ts";
+import { packerOf } from "../plugin/pack.ts";
 import { BUN } from "../process/bun.ts";
 import { run } from "../process/run.ts";
 import { Scratch } from "../process/scratch.ts";
 import { authorEnv } from "../sandbox/environment.ts";
 import { installerSandbox } from "../sandbox/network.ts";
 import type { Preparation } from "./preparation.ts";
+import type { SourcePlugin } from "./working-copy.ts";
 
 const INSTALLERS: Record<string, string[]> = {
   "package-lock.json": ["npm", "ci", "--include=dev"],
@@ -29,7 +31,13 @@ async function tool(
 }
 
 /** Writes the repository as it was at `ref` under `into`, and gives the plugin's folder there. Git is only read. */
-export async function extractRef(preparation: Preparation, source: string, ref: string, into: string): Promise<string> {
+export async function extractRef(
+  preparation: Preparation,
+  plugin: SourcePlugin,
+  ref: string,
+  into: string,
+): Promise<string> {
+  const source = plugin.path;
   // An index of our own: `git archive` would leave out what is marked export-ignore.
   const env = { ...authorEnv(), GIT_INDEX_FILE: `${into}.index` };
   const git = (what: string, cwd: string, ...words: string[]) => tool(preparation, what, ["git", ...words], cwd, env);
@@ -55,8 +63,8 @@ export async function extractRef(preparation: Preparation, source: string, ref: 
   );
   await git(`Writing out ${ref}`, top, "checkout-index", "--all", `--prefix=${into}/`);
   const folder = join(into, relative(top, source));
-  if (!existsSync(join(folder, "package.json")))
-    throw new Fault(`${ref} has no ${join(relative(top, source), "package.json")}.`);
+  const needed = packerOf(plugin, source) === "git" ? "" : "package.json";
+  if (!existsSync(join(folder, needed))) throw new Fault(`${ref} has no ${join(relative(top, source), needed)}.`);
   return folder;
 }
 

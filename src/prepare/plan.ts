@@ -52,7 +52,7 @@ export function buildPlan(
   own: ScenarioOptions[],
   folders: Folders,
 ): Plan {
-  const options = resolveOptions(shared, ...own);
+  const options = resolveOptions(host.defaults ?? {}, shared, ...own);
   // What a scenario's own sandbox does to an install must not reach another scenario.
   const ownSandbox = own.some((layer) => layer.env || layer.tools || layer.files || layer.home || layer.setup);
   const unusual = ownSandbox || own.some((layer) => layer.hostConfig || layer.pluginOptions);

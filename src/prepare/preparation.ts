@@ -2,6 +2,7 @@ import type { PluginConfig, ScenarioOptions } from "../../types/config.js";
 import type { HostEntry } from "../config/host-entry.ts";
 import { timeoutsOf } from "../config/options.ts";
 import type { Settings } from "../config/settings.ts";
+import { checkInstallable, identify } from "../hosts/kinds.ts";
 import { buildPlugin, type PackContext, packBuilt } from "../plugin/pack.ts";
 import { Scratch } from "../process/scratch.ts";
 import type { ProvisionContext } from "../provision/context.ts";
@@ -38,6 +39,7 @@ export class Preparation implements Disposable {
       timeoutMs: timeoutsOf(settings.shared).installMs,
       signal,
       warn,
+      identify,
     };
   }
 
@@ -60,7 +62,8 @@ export class Preparation implements Disposable {
   }
 
   async packBuilt(config: PluginConfig, context: PackContext): Promise<PluginUnderTest> {
-    return { ...(await packBuilt(config, context)), options: config.options ?? {}, halves: config.halves };
+    const { options, halves } = config;
+    return { ...(await packBuilt(config, context)), options: options ?? {}, hasOptions: !!options, halves };
   }
 
   /** What could not be prepared is tried again when it is next asked for. */
@@ -75,7 +78,9 @@ export class Preparation implements Disposable {
     this.#network ??= publicNetwork(this.#settings.root);
     const network = await this.#network;
     const info = { name: entry.name, kind: entry.host.kind, version };
-    return { projectRoot: this.#settings.root, info, binary, node, driver, network, plugin: await packing };
+    const plugin = await packing;
+    if (plugin?.tarball) checkInstallable(entry.host, plugin);
+    return { projectRoot: this.#settings.root, info, binary, node, driver, network, plugin };
   }
 
   /** For a single session, outside a run. */

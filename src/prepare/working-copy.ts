@@ -11,14 +11,14 @@ import {
   utimesSync,
 } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import type { PluginConfig } from "../../types/config.js";
 import { Fault } from "../base/errors.ts";
 import { canonical, isInside, remove } from "../base/files.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
 import type { Settings } from "../config/settings.ts";
+import type { PluginSource } from "../plugin/pack.ts";
 import { checkoutOf } from "../sandbox/location.ts";
 
-export type SourcePlugin = PluginConfig & { path: string };
+export type SourcePlugin = PluginSource & { path: string };
 
 /** Of what lies directly in `node_modules`, these hold packages. Any other hidden entry is a build's own state. */
 const STORES = [".bin", ".pnpm", ".bun", ".store"];
@@ -97,7 +97,7 @@ export class WorkingCopies implements Disposable {
       [from, to] = [join(from, step), join(to, step)];
     }
     copyTree(from, to, isPackageOrStore);
-    return { ...this.#plugin, path: to };
+    return { ...this.#plugin, path: to, copyOf: this.#plugin.path };
   }
 
   [Symbol.dispose](): void {

@@ -7,3 +7,6 @@ export async function integrityOf(path: string, like: string): Promise<string> {
   const algorithm = like.startsWith("sha256-") ? "sha256" : "sha512";
   return `${algorithm}-${(await hashFile(path, algorithm)).toString("base64")}`;
 }
+
+/** The reverse of `sha256Integrity`. */
+export const sha256Of = (integrity: string) => Buffer.from(integrity.replace("sha256-", ""), "base64").toString("hex");

@@ -1,6 +1,7 @@
 // A program that is a tree of files: from its makers' archive, or from the packages of conda-forge that a lock names.
 import { join } from "node:path";
-import { remove, sha256, sha256File } from "../base/files.ts";
+import { Fault } from "../base/errors.ts";
+import { listFiles, remove, sha256, sha256File } from "../base/files.ts";
 import { downloadVerified, fromFirst, unpack } from "./archive.ts";
 import type { ProvisionContext, Wanted } from "./context.ts";
 import { sha256Integrity } from "./integrity.ts";
@@ -9,11 +10,12 @@ import type { Provisioned } from "./store.ts";
 export interface TreeSource {
   /** Unpacked in this order, into one folder. The last is the program's own. */
   archives: { url: string; sha256: string }[];
-  /** The path of the executable in that folder. */
-  executable: string;
+  /** The path of the executable in that folder. Without it, the one of the wanted name in a `bin`. */
+  executable?: string;
 }
 
-const stampOf = ({ archives }: TreeSource) => ({
+/** How a lock or the store names it. */
+export const stampOf = ({ archives }: TreeSource) => ({
   url: archives.at(-1)?.url ?? "",
   integrity: sha256Integrity(sha256(archives.map((archive) => archive.sha256).join())),
 });
@@ -40,9 +42,12 @@ export async function provisionTree(
         await unpack(archive, url, tree, context);
       }
       remove(archive);
-      const binary = join(tree, source.executable);
+      const executable =
+        source.executable ?? listFiles(tree).find((path) => `/${path}`.endsWith(`/bin/${wanted.executable}`));
+      if (!executable) throw new Fault(`${stampOf(source).url} has no bin/${wanted.executable}.`);
+      const binary = join(tree, executable);
       await wanted.verify(binary);
-      return { source: stampOf(source), executable: source.executable, sha256: await sha256File(binary) };
+      return { source: stampOf(source), executable, sha256: await sha256File(binary) };
     }),
   );
 }

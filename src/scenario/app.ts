@@ -172,7 +172,7 @@ class HostApp implements App {
   }
 
   get session(): Required<HostSession> {
-    const { session } = this.#api;
+    const session = this.#api.session ?? this.#session.lacks("conversation for app.session");
     const { timeouts, stop } = this.#session;
     const late = () => new Failure("host", `The host's API did not answer within ${timeouts.stepMs} ms.`);
     const bounded =

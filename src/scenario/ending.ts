@@ -20,7 +20,7 @@ async function checkHostAnswers({ session, checkpoints }: Context): Promise<void
   if (!checkpoints.coverLastInput) await watch(WINDOW_MS);
   await terminal.assertAlive();
   // A host that has given up its fence is most often on its way out.
-  if (!(await input.ping()) && fenceOf(session.plan.host)) await watch(session.timeouts.stepMs);
+  if (!(await input.ping()) && fenceOf(session.plan.host) && !input.blocked) await watch(session.timeouts.stepMs);
   await terminal.assertAlive();
 }
 

@@ -67,7 +67,7 @@ export async function loadFailure(loading: Loading, failed: Failed): Promise<Err
   if (!plugin) return new Fault(`The host failed to load its plugins: ${error}`);
   const copy = installedCopy(loading, plugin);
   const said = error ? `\nThe host said: ${clip(error, 1200)}` : "";
-  const installed = copy || failed.cause || !plan.host.installFolder;
+  const installed = copy || failed.cause || plugin.byGit || !plan.host.installFolder;
   const cause = await (installed
     ? whyNotLoaded(loading, plugin, failed, copy)
     : whyNotInstalled(loading, plugin, error));

@@ -3,6 +3,7 @@ import { Failure, Fault, messageOf } from "../base/errors.ts";
 import { within } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
 import { titleOf } from "../hosts/defaults.ts";
+import { checkInstallable, identify } from "../hosts/kinds.ts";
 import { obtainPlugin } from "../plugin/pack.ts";
 import type { Plan } from "../prepare/plan.ts";
 import type { Stray } from "../process/owned.ts";
@@ -50,12 +51,17 @@ export class SandboxedHost implements AsyncDisposable {
     const tools = { ...toolsByName(host.tools), ...options.tools };
     if (node && tools.node === "node") tools.node = node;
     this.sandbox.fill({ ...options, tools }, host.reservedEnv);
-    const context = { projectRoot, folder: this.#tarballs.path, timeoutMs: installMs, signal: this.#signal, warn() {} };
-    for (const other of options.alongside)
-      this.plugins.push({ ...(await obtainPlugin(other.spec, context)), options: other.options ?? {} });
+    const folder = this.#tarballs.path;
+    const context = { projectRoot, folder, timeoutMs: installMs, signal: this.#signal, warn() {}, identify };
+    for (const other of options.alongside) {
+      const packed = await obtainPlugin(other.spec, context, host.pack);
+      checkInstallable(host, packed);
+      this.plugins.push({ ...packed, options: other.options ?? {}, hasOptions: !!other.options });
+    }
     if (plugin) {
+      const own = options.pluginOptions;
       this.install = this.sharedInstall.take();
-      this.plugins.push({ ...plugin, options: options.pluginOptions ?? plugin.options });
+      this.plugins.push(own ? { ...plugin, options: own, hasOptions: true } : plugin);
     }
     const { workspace, home } = this.sandbox.paths;
     for (const hook of options.setup) {
@@ -98,6 +104,8 @@ export class SandboxedHost implements AsyncDisposable {
       binary,
       sandbox: paths,
       plugins: this.plugins,
+      withoutPlugin: !this.#plan.plugin,
+      scratch: this.#tarballs.path,
       modelUrl: this.models.length ? modelUrl : undefined,
       models: this.models,
       api: options.api,

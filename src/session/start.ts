@@ -4,7 +4,7 @@ import type { Exit, Frames } from "../../types/screen.js";
 import { Failure } from "../base/errors.ts";
 import type { Stop } from "../base/stop.ts";
 import { clip } from "../base/text.ts";
-import { until } from "../base/time.ts";
+import { until, within } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
 import { fenceOf } from "../hosts/defaults.ts";
 import type { Plan } from "../prepare/plan.ts";
@@ -34,7 +34,7 @@ export class Start {
   readonly input: Input;
   readonly servers: readonly Server[];
   readonly watchdog: Watchdog;
-  api: { client: unknown; session: HostSession } | undefined;
+  api: { client: unknown; session?: HostSession } | undefined;
   framesWhenReady: Frames | undefined;
   /** From then on, a host that is gone fails nothing. */
   exitAwaited = false;
@@ -56,7 +56,16 @@ export class Start {
       clipboard,
       onFault: stop.abort,
     });
-    const keys = { fence, settle, keyboard, keyDelayMs, escapeMs: host.escapeMs ?? 100, signal: stop.signal };
+    const isBlocked = launch.isBlocked && (() => launch.isBlocked?.() ?? Promise.resolve(false));
+    const keys = {
+      fence,
+      isBlocked,
+      settle,
+      keyboard,
+      keyDelayMs,
+      escapeMs: host.escapeMs ?? 100,
+      signal: stop.signal,
+    };
     this.#around = around;
     this.launch = launch;
     this.terminal = terminal;
@@ -94,8 +103,17 @@ export class Start {
       throw error;
     }
     input.patienceMs = plan.options.timeouts.stepMs;
-    if (plan.options.api) this.api = await launch.connect?.();
+    if (plan.options.api) this.api = await launch.connect?.({ afterInput: (call) => this.#afterInput(call) });
     this.framesWhenReady = terminal.emulator.watcher.frames;
+  }
+
+  async #afterInput<T>(call: () => Promise<T>): Promise<T> {
+    const { plan, stop } = this.#around;
+    const { stepMs } = plan.options.timeouts;
+    // One answer may overtake the keys before it.
+    if (await this.input.ping()) await this.input.ping();
+    const late = () => new Failure("host", `The host's API did not answer within ${stepMs} ms.`);
+    return await within(stepMs, call(), late, stop.signal);
   }
 
   /** No reading passes behind the back of a plugin's error. */

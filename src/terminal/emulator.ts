@@ -11,6 +11,7 @@ import { StrayOutput } from "./stray-output.ts";
 import { useCurrentWidths } from "./widths.ts";
 
 const SCROLLBACK_LINES = 10_000;
+const LAYOUT_OSC = 7772;
 const FRAME_END = "\x1b[?2026l";
 
 /** The state of a terminal, rebuilt from a program's output. The driver's own captures can be torn or stale. */
@@ -29,6 +30,7 @@ export class Emulator implements Disposable {
   #frameListeners = new Set<(screen: Screen) => void>();
   #stray: StrayOutput | undefined;
   #counters: PatternCounter[] = [];
+  #layout: { now?: string; next?: string } = {};
 
   constructor(viewport: Viewport, clipboard?: ClipboardListener) {
     this.#terminal = new Terminal({
@@ -47,6 +49,12 @@ export class Emulator implements Disposable {
     useCurrentWidths(this.#terminal);
     this.watcher = new ModeWatcher(this.#terminal.parser, (mark) => this.#onMark(mark));
     this.messages = new MessageWatcher(this.#terminal, clipboard);
+    // `next;TEXT` is for the frame that follows it, and `now;TEXT` for the screen as it is.
+    this.#terminal.parser.registerOscHandler(LAYOUT_OSC, (data) => {
+      const [, when, text] = /^(now|next);(.*)/s.exec(data) ?? [];
+      if (when) this.#layout = { now: this.#layout.now, [when]: text };
+      return true;
+    });
   }
 
   /** Tells of every completed frame. Outside DEC 2026 marks, each read of output ends one. */
@@ -74,6 +82,7 @@ export class Emulator implements Disposable {
   #onMark(mark: "begin" | "end"): void {
     if (mark === "begin") this.#stray?.look(this.#rows, this.watcher.modes);
     else {
+      this.#layout = { now: this.#layout.next ?? this.#layout.now };
       this.#stray?.frameEnded(this.#rows(), this.watcher.modes);
       this.#emitFrame();
     }
@@ -100,7 +109,7 @@ export class Emulator implements Disposable {
   }
 
   /** Counts a pattern in the output from now on. */
-  count(pattern: RegExp): { readonly count: number } {
+  count(pattern: RegExp): Readonly<Pick<PatternCounter, "count" | "serial">> {
     const counter = new PatternCounter(pattern);
     this.#counters.push(counter);
     return counter;
@@ -160,7 +169,8 @@ export class Emulator implements Disposable {
     const { cursorShape: shape, cursorVisible: visible } = this.watcher.modes;
     const cursor = { col: Math.min(buffer.cursorX, cols - 1), row: buffer.cursorY, shape, visible };
     const wrapped = cells.map((_, row) => !!buffer.getLine(buffer.baseY + row)?.isWrapped);
-    return { cols, rows, cells, lines: cells.map(rowText), wrapped, cursor };
+    const { now: layout } = this.#layout;
+    return { cols, rows, cells, lines: cells.map(rowText), wrapped, cursor, ...(layout && { layout }) };
   }
 
   get scrollback(): string[] {

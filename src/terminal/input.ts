@@ -2,6 +2,7 @@ import type { OutputFence } from "../../types/host.js";
 import { Failure, Fault } from "../base/errors.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
 import { sleep, until } from "../base/time.ts";
+import type { Emulator } from "./emulator.ts";
 import { LOOKS } from "./follow-up.ts";
 import { encodeKey, encodeText, endsOpen, type KeyModes } from "./key-encoding.ts";
 import { parseKeys } from "./key-notation.ts";
@@ -11,6 +12,8 @@ import type { Terminal } from "./terminal.ts";
 const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
 /** A host draws within a frame of reading a key, so one fence alone is often ahead of the screen. */
 const FRAME_MS = 20;
+/** How long a fence is left unanswered before the host is asked whether it is blocked. */
+const BLOCKED_MS = 6;
 /** Text of more characters than this is typed in bursts, or it would take minutes. */
 const ONE_BY_ONE = 2000;
 /** A burst has at most so many characters, and fewer when the host took longer than this over the last one. */
@@ -25,6 +28,7 @@ export interface InputFence extends OutputFence {
 
 export interface InputOptions {
   fence: InputFence | undefined;
+  isBlocked?(): Promise<boolean>;
   settle: "fence" | "window";
   keyboard: "auto" | "legacy";
   escapeMs: number;
@@ -43,7 +47,9 @@ export class Input {
   patienceMs: number;
   #terminal: Terminal;
   #options: InputOptions;
-  #answers: { readonly count: number } | undefined;
+  #answers: ReturnType<Emulator["count"]> | undefined;
+  #asked = 0;
+  #blocked = false;
   /** When the latest key was sent, unless raw bytes have followed it. */
   #lastKeyAt: number | undefined;
   #focused = true;
@@ -72,12 +78,21 @@ export class Input {
     return fence?.available(this.#modes) && !this.#terminal.exit && !this.#insidePaste ? fence : undefined;
   }
 
-  /** Whether settling goes by the fence now. */
-  get fenced(): boolean {
+  get #triesFence(): boolean {
     return this.#options.settle === "fence" && this.#fence !== undefined;
   }
 
-  /** Sends a fence, in one write with what goes before it, and waits for the answer. Gives false if the fence ends first. */
+  /** Whether settling goes by the fence now. */
+  get fenced(): boolean {
+    return this.#triesFence && !this.#blocked;
+  }
+
+  /** The host left the latest fence unanswered, and has said that it is waiting for a key. */
+  get blocked(): boolean {
+    return this.#blocked;
+  }
+
+  /** Sends a fence, in one write with what goes before it, and waits for the answer. Gives false if none can come. */
   #ask(before: Uint8Array = new Uint8Array(), request?: string): Promise<boolean> {
     const asked = this.#fencing.then(async () => {
       const terminal = this.#terminal;
@@ -87,18 +102,23 @@ export class Input {
         await terminal.write(before);
         return false;
       }
-      const answered = () => fence.answered(this.#answers?.count ?? 0);
-      const earlier = answered();
+      const count = () => fence.answered(this.#answers?.count ?? 0);
+      const [earlier, serial] = [count(), ++this.#asked];
+      const isAnswered = () =>
+        this.#answers?.serial === undefined ? count() !== earlier : this.#answers.serial >= serial;
       const starved = terminal.watchStarvation();
       await terminal
-        .write(Buffer.concat([before, Buffer.from(request ?? fence.request(this.#focused))]))
+        .write(Buffer.concat([before, Buffer.from(request ?? fence.request(this.#focused, serial))]))
         .catch((error) => {
           if (before.length || !terminal.exit) throw error;
         });
-      const deadline = performance.now() + this.patienceMs;
-      for (await terminal.sync(); answered() === earlier; await terminal.sync()) {
+      const sentAt = performance.now();
+      this.#blocked = false;
+      for (await terminal.sync(); !isAnswered(); await terminal.sync()) {
         if (!this.#fence) return false;
-        if (performance.now() > deadline) {
+        this.#blocked = performance.now() - sentAt > BLOCKED_MS && !!(await this.#options.isBlocked?.());
+        if (this.#blocked) return false;
+        if (performance.now() - sentAt > this.patienceMs) {
           await terminal.assertAlive();
           const silence = `acknowledged no input for ${this.patienceMs} ms.`;
           throw starved(`The host ${silence}`) ?? new Failure("host", `The host stopped answering: it ${silence}`);
@@ -117,11 +137,12 @@ export class Input {
 
   /** Waits until the host has read all earlier input and drawn it. Gives false if there is no fence to go by. */
   async settle(): Promise<boolean> {
-    if (!this.fenced) return false;
+    if (!this.#triesFence) return false;
     const pending = this.#pending;
     if (pending) {
       if (pending.readAt === undefined && !(await this.#ask())) return false;
-      await sleep((pending.readAt ?? performance.now()) + FRAME_MS - performance.now(), this.#options.signal);
+      if (this.#fence?.drawsInStep) await this.#ask();
+      else await sleep((pending.readAt ?? performance.now()) + FRAME_MS - performance.now(), this.#options.signal);
     }
     const answered = await this.#ask();
     if (this.#pending === pending) this.#pending = undefined;
@@ -175,10 +196,10 @@ export class Input {
   /** One key or mouse event. Where there is a fence, it has been read when this ends. */
   async #press(bytes: Uint8Array): Promise<void> {
     await this.#keepApart();
-    const together = this.fenced && !endsOpen(Buffer.from(bytes.subarray(-2)).toString("latin1"));
+    const together = this.#triesFence && !endsOpen(Buffer.from(bytes.subarray(-2)).toString("latin1"));
     if (!together) await this.#send(bytes);
     this.#options.signal.throwIfAborted();
-    const read = this.fenced && (await this.#ask(together ? bytes : undefined));
+    const read = this.#triesFence && (await this.#ask(together ? bytes : undefined));
     this.#pending = { readAt: read ? performance.now() : undefined };
     this.#lastKeyAt = performance.now();
   }

@@ -1,0 +1,61 @@
+// Packs a plugin as its users get it through git.
+import { existsSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Manifest, PackedPlugin } from "../../types/host.js";
+import { Fault } from "../base/errors.ts";
+import { formatBytes, LIMITS } from "../base/limits.ts";
+import { Scratch } from "../process/scratch.ts";
+import { filesToPack, type GitContext, git } from "./git-files.ts";
+import { adoptTarball, type ReadPacked } from "./tarball.ts";
+
+export interface GitPackContext extends GitContext {
+  /** Where the tarball is kept. */
+  folder: string;
+  /** The name and the version that a plugin gives itself, in a file that only a host knows. */
+  identify(read: ReadPacked): Partial<Pick<Manifest, "name" | "version">>;
+}
+
+export const isGitUrl = (spec: string) => /^(https?|ssh|git|file):\/\/(?!.*\.(tgz|tar\.gz)$)|^git@/.test(spec);
+
+/** From a folder, an archive or an address. It must do for the name of a folder. */
+export const nameFrom = (path: string) =>
+  basename(path)
+    .replace(/\.(git|tgz|tar\.gz)$/, "")
+    .replace(/[^\w.-]+/g, "-")
+    .replace(/^[^A-Za-z0-9]+/, "") || "plugin";
+
+export const manifestFor =
+  (name: string, { identify }: Pick<GitPackContext, "identify">) =>
+  (read: ReadPacked): Manifest => ({ name, version: "unversioned", ...identify(read) });
+
+/** `listedIn` is the folder that `source` is a copy of, since a copy is no part of the repository. */
+export async function packByGit(
+  { source, listedIn = source, name = nameFrom(listedIn) }: { source: string; listedIn?: string; name?: string },
+  context: GitPackContext,
+): Promise<PackedPlugin> {
+  if (!statSync(source, { throwIfNoEntry: false })?.isDirectory()) throw new Fault(`There is no folder ${source}.`);
+  const files = (await filesToPack(listedIn, context)).filter((path) => existsSync(join(source, path)));
+  if (!files.length) throw new Fault(`${source} has no files, so it is not a plugin's folder.`);
+  if (files.reduce((bytes, path) => bytes + statSync(join(source, path)).size, 0) > LIMITS.archive)
+    throw new Fault(`${source} is past the limit of ${formatBytes(LIMITS.archive)} on an archive.`);
+  using scratch = new Scratch();
+  const file = join(scratch.path, "plugin.tgz");
+  const { create } = await import("tar");
+  // To tar, a name that begins with @ is another archive. A second name of one file would become a link.
+  const paths = files.map((path) => (path.startsWith("@") ? `./${path}` : path));
+  const linkCache = Object.assign(new Map(), { get: () => undefined });
+  const options = { file, cwd: source, prefix: "package", follow: true, portable: true, noMtime: true, linkCache };
+  create({ ...options, gzip: { level: 1 }, sync: true }, paths);
+  return { ...(await adoptTarball(file, context.folder, manifestFor(name, context))), source, byGit: true };
+}
+
+/** `URL#REF`, or the default branch. */
+export async function packFromUrl(spec: string, context: GitPackContext): Promise<PackedPlugin> {
+  const [url = "", ref = "HEAD"] = spec.split("#");
+  using scratch = new Scratch();
+  const step = (...words: string[]) => git(`Fetching ${spec}`, scratch.path, words, context);
+  await step("init", "-q");
+  await step("fetch", "-q", "--depth=1", "--end-of-options", url, ref);
+  await step("checkout", "-q", "FETCH_HEAD");
+  return { ...(await packByGit({ source: scratch.path, name: nameFrom(url) }, context)), source: undefined };
+}
