@@ -10,6 +10,7 @@ const EXAMPLES = {
   meter: true,
   guard: true,
   "pi-extension": true,
+  "neovim-plugin": true,
   "any-program": false,
   "custom-host": true,
 };

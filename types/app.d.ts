@@ -111,7 +111,7 @@ export interface App {
   readonly http: Http;
   /** The host's own state, through its API. It needs `model: true` or `api: true`. */
   readonly session: Required<HostSession>;
-  /** The client of the host's SDK. Cast it to the type of the SDK that you test against. */
+  /** The client of the host's SDK. Cast it to the type of the SDK that you test against, or to `NeovimClient`. */
   readonly client: unknown;
   readonly host: HostInfo;
   /** The host's working directory. */

@@ -145,6 +145,8 @@ export interface HostLaunch {
   pluginLog?(): string;
   /** Whether the host waits in a way that leaves a fence unanswered. It then settles by `window`. */
   isBlocked?(): Promise<boolean>;
+  /** For `smoke`: has a plugin that waits to be called run its first code. It gives what is still not tried, if anything. */
+  wake?(): Promise<string | undefined>;
   connect?(terminal: ApiContext): Promise<{ client: unknown; session?: HostSession }>;
 }
 

@@ -11,6 +11,7 @@ export type * from "./expect.js";
 export type * from "./host.js";
 export type * from "./http.js";
 export type * from "./model.js";
+export type * from "./neovim.js";
 export type * from "./scenario.js";
 export type * from "./screen.js";
 

@@ -33,12 +33,11 @@ export async function provisionTree(
     fromFirst(wanted.key, sources, async (source) => {
       const [archive, tree] = [join(draft, "archive"), join(draft, "tree")];
       remove(tree);
+      // The size of one package says nothing of the whole.
+      const told =
+        source.archives.length > 1 ? { ...context, progress: () => context.progress(wanted.key, 0, 0) } : context;
       for (const { url, sha256: digest } of source.archives) {
-        await downloadVerified(
-          { address: url, what: wanted.key, integrity: sha256Integrity(digest) },
-          archive,
-          context,
-        );
+        await downloadVerified({ address: url, what: wanted.key, integrity: sha256Integrity(digest) }, archive, told);
         await unpack(archive, url, tree, context);
       }
       remove(archive);

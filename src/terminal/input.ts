@@ -113,11 +113,18 @@ export class Input {
           if (before.length || !terminal.exit) throw error;
         });
       const sentAt = performance.now();
+      let asking: Promise<void> | undefined;
+      let isBlocked = false;
       this.#blocked = false;
       for (await terminal.sync(); !isAnswered(); await terminal.sync()) {
         if (!this.#fence) return false;
-        this.#blocked = performance.now() - sentAt > BLOCKED_MS && !!(await this.#options.isBlocked?.());
-        if (this.#blocked) return false;
+        this.#blocked = isBlocked;
+        if (isBlocked) return false;
+        // A host that is busy answers this late too, so it is not waited for.
+        if (!asking && performance.now() - sentAt > BLOCKED_MS)
+          asking = this.#options.isBlocked?.().then((answer) => {
+            [isBlocked, asking] = [answer, undefined];
+          });
         if (performance.now() - sentAt > this.patienceMs) {
           await terminal.assertAlive();
           const silence = `acknowledged no input for ${this.patienceMs} ms.`;

@@ -1,0 +1,63 @@
+-- Notes what is thrown, with its stack, and the history of messages, which tells what of that was shown.
+local folder, on = ...
+local MOST_NOTES = 1000
+local MOST_FRAMES = 30
+
+local file = assert(io.open(folder .. "/errors.jsonl", "a"))
+local noted, count = {}, 0
+
+local function write(note)
+  file:write(vim.json.encode(note), "\n")
+  file:flush()
+end
+
+local function frames_from(level)
+  local frames = {}
+  for at = level, level + MOST_FRAMES do
+    local info = debug.getinfo(at, "Sln")
+    if not info then
+      break
+    end
+    if info.source:sub(1, 1) == "@" and info.currentline > 0 then
+      local name = info.what == "main" and "main chunk" or info.name and ("function '" .. info.name .. "'")
+      table.insert(frames, { file = info.source:sub(2), line = info.currentline, name = name })
+    end
+  end
+  return frames
+end
+
+local function note(how, message)
+  if type(message) == "string" and not noted[how .. message] and count < MOST_NOTES then
+    noted[how .. message], count = true, count + 1
+    write({ how = how, message = message, frames = frames_from(4) })
+  end
+end
+
+-- Neovim looks this function up whenever it calls Lua, to handle an error there. Each ends in a tail call, so that it
+-- leaves no frame of its own.
+local traceback = debug.traceback
+function debug.traceback(...)
+  if select("#", ...) == 1 then
+    note("thrown", ...)
+  end
+  return traceback(...)
+end
+
+local notify = vim.notify
+function vim.notify(message, level, ...)
+  if level == vim.log.levels.ERROR then
+    note("notified", message)
+  end
+  return notify(message, level, ...)
+end
+
+local last, count_at_last = "", 0
+local function look()
+  if vim.v.errmsg ~= last or count ~= count_at_last then
+    last, count_at_last = vim.v.errmsg, count
+    write({ how = "history", messages = vim.fn.execute("messages"), last = last })
+  end
+end
+
+on({ "SafeState", "VimLeavePre" }, look)
+return look

@@ -1,0 +1,52 @@
+// What Neovim makes of a plugin's files.
+import type { PackedPlugin } from "../../../types/host.js";
+import { ignoredIn, notPacked } from "../../plugin/diagnose.ts";
+
+export const RUNTIME_FOLDERS = [
+  ...["plugin", "lua", "after", "autoload", "colors", "compiler", "ftdetect", "ftplugin"],
+  ...["indent", "keymap", "lsp", "queries", "syntax"],
+];
+
+export const isRuntimeFile = (path: string) =>
+  RUNTIME_FOLDERS.includes(path.split("/")[0] ?? "") && /\/.*\.(lua|vim|scm)$/.test(path);
+
+/** Those that it sources as it starts. */
+export const isStartupScript = (path: string) => /^(after\/)?plugin\/.*\.(lua|vim)$/.test(path);
+
+export const ignoredRuntimeFiles = (plugin: PackedPlugin) =>
+  RUNTIME_FOLDERS.flatMap((folder) => ignoredIn(plugin, folder)).filter(isRuntimeFile);
+
+const moduleAt = (path: string) => /^lua\/(.+?)(\/init)?\.lua$/.exec(path)?.[1]?.replaceAll("/", ".");
+
+const modulesOf = ({ files }: PackedPlugin) => [...new Set(Object.keys(files).flatMap((path) => moduleAt(path) ?? []))];
+
+/** `nvim-surround`, `surround.nvim` and `Surround` are one name. */
+const essenceOf = (name: string) =>
+  name
+    .toLowerCase()
+    .replace(/^n?vim[-_.]|[-_.](n?vim|lua)$/g, "")
+    .replace(/[^a-z0-9]/g, "");
+
+/** The module that has its `setup`: the one of the plugin's name, or else the only one at the top. */
+export function mainModuleOf(plugin: PackedPlugin): string | undefined {
+  const modules = modulesOf(plugin);
+  const topmost = modules.filter((name) => !name.includes("."));
+  const named = modules.find((name) => essenceOf(name) === essenceOf(plugin.manifest.name));
+  return named ?? (topmost.length === 1 ? topmost[0] : undefined);
+}
+
+/** Why a module was not found, if that is what the error says. `isOwn` is for a module of the plugin's. */
+export function missingModule(plugin: PackedPlugin, error: string): { cause: string; isOwn: boolean } | undefined {
+  const [, name] = /module '([^']+)' not found/.exec(error) ?? [];
+  if (!name) return undefined;
+  const wanted = name.replaceAll("/", ".");
+  const ignored = ignoredIn(plugin, "lua").find((path) => moduleAt(path) === wanted);
+  if (ignored) return { cause: `It requires ${notPacked(plugin, ignored)}`, isOwn: true };
+  const modules = modulesOf(plugin);
+  const alike = modules.find((other) => other.toLowerCase() === wanted.toLowerCase());
+  if (alike)
+    return { cause: `It requires "${name}", but the module is "${alike}". On Linux, case counts.`, isOwn: true };
+  const isOwn = modules.some((other) => other.split(".")[0] === wanted.split(".")[0]);
+  const advice = isOwn ? "which it does not have." : "which is not its own. Name the plugin that has it in alongside.";
+  return { cause: `It requires "${name}", ${advice}`, isOwn };
+}

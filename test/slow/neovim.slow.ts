@@ -1,0 +1,360 @@
+// Neovim as a host, on each release that authors test against.
+import { describe, expect, test } from "bun:test";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { one } from "../support/code.ts";
+import { cleanUpAfterAll, commit, Project, ROOT, write } from "../support/project.ts";
+import { drive } from "../support/self.ts";
+
+cleanUpAfterAll();
+
+const VERSIONS = ["0.12.2", "0.11.7", "0.10.4"];
+const within = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
+
+function projectOf(files, { version = VERSIONS[0], config, ...rest } = {}) {
+  const usual = { hosts: { nvim: `neovim@${version}` }, viewport: { cols: 60, rows: 16 } };
+  return new Project({
+    real: true,
+    ...rest,
+    files: { ...within("demo.nvim", files), ...rest.files },
+    config: { ...usual, ...config, plugin: { path: "demo.nvim", ...config?.plugin } },
+  });
+}
+
+function parts({ scenario, expect }) {
+  const lua = (app, code) => app.client.lua(code);
+  const float = (config, enter, lines) =>
+    `local b = vim.api.nvim_create_buf(false, true) vim.api.nvim_buf_set_lines(b, 0, -1, true, ${lines})
+     vim.api.nvim_open_win(b, ${enter}, vim.tbl_extend("keep", ${config}, { relative = "editor", width = 6, height = 3 }))`;
+
+  scenario("windows", async (app) => {
+    await app.keys("ione<CR>~<Esc>:set number<CR>:vnew<CR>i漢字<Esc>");
+    await expect(app.part("window")).toHaveLines(["漢字"]);
+    await expect(app.part("window")).toHaveCursor({ row: 0, col: 2 });
+    await app.keys("<C-w>l:file right<CR>");
+    await expect(app.part("window")).toHaveLines(["one", "~"]);
+    await expect(app.part("statusline")).toHaveText(/^right \[\+\]/);
+    await app.keys(":set laststatus=0 winbar=above<CR>:only!<CR>");
+    await expect(app.part("statusline")).not.toBeVisible();
+    await app.resize(40, 10);
+    await app.keys(`A${"x".repeat(40)}<Esc>`);
+    await expect(app.part("window")).toHaveLines(["one", `~${"x".repeat(35)}`, "xxxxx"]);
+  });
+
+  scenario("floats", async (app) => {
+    await app.keys("iabcdefghijkl<Esc>");
+    await expect(app.part("float")).not.toBeVisible();
+    await lua(app, float('{ row = 0, col = 3, style = "minimal" }', false, '{ "over" }'));
+    await expect(app.part("float")).toHaveLines(["over"]);
+    await expect(app.part("window")).toHaveLines(["abc      jkl"]);
+    await lua(app, float('{ row = 12, col = 70, anchor = "SE", border = "double" }', true, '{ "in", "side" }'));
+    await expect(app.part("float")).toHaveLines(["in", "side"]);
+    await expect(app.part("window")).toHaveLines(["in", "side"]);
+    await expect(app.part("statusline")).toContainText("[No Name]");
+  });
+
+  scenario("the menu and the command line", async (app) => {
+    await app.keys("iapple apricot<CR>ap<C-n>");
+    await expect(app.part("menu")).toHaveLines(["apple", "apricot"]);
+    await app.keys("<Esc>:echo 'hi'");
+    await expect(app.part("menu")).not.toBeVisible();
+    await expect(app.part("cmdline")).toHaveLines([":echo 'hi'"]);
+    await app.keys("<CR>");
+    await expect(app.part("messages")).toHaveLines(["hi"]);
+    await expect(app.part("cmdline")).not.toBeVisible();
+    await app.keys(`:${"y".repeat(70)}`);
+    await expect(app.part("cmdline")).toHaveLines([`:${"y".repeat(59)}`, "y".repeat(11)]);
+  });
+
+  scenario("where the fence cannot answer", async (app) => {
+    await app.keys("ione two<Esc>0f");
+    await expect(app.part("window")).toHaveCursor({ col: 0 });
+    await expect(app.client.buffer()).rejects.toThrow("waiting for the rest of a command");
+    await app.keys("td");
+    expect(await app.client.mode()).toBe("no");
+    await app.keys('w:echo "a\\nb"<CR>');
+    await expect(app.part("messages")).toHaveLines(["a", "b"]);
+    await expect(app.part("window")).not.toBeVisible();
+    await app.keys("<CR>");
+    await expect(app.part("window")).toHaveLines(["one"]);
+    await app.keys("g");
+  });
+
+  scenario("the client, the install and a restart", { pluginOptions: { list: [1], text: "é'\n" } }, async (app) => {
+    await app.keys("ia<CR>bc<Esc>");
+    expect([await app.client.buffer(), await app.client.cursor()]).toEqual([["a", "bc"], { row: 2, col: 1 }]);
+    expect(await app.client.lua("return vim.g.given, ...", 1)).toEqual({ list: [1], text: "é'\n" });
+    expect(await app.client.request("nvim_get_current_buf")).toBe(1);
+    await expect(lua(app, "error('mine')")).rejects.toThrow("mine");
+    expect(await lua(app, "return vim.o.runtimepath")).not.toMatch(/(^|,)\/(etc|usr)\//);
+    expect(app.terminal.title).toBe("");
+    await app.restart();
+    await app.keys(":help demo-tag<CR>");
+    await expect(app.part("window")).toContainText("All about it.");
+    await app.keys(":qall<CR>");
+    expect((await app.waitForExit()).code).toBe(0);
+    await expect(app.terminal).toBeRestored();
+  });
+
+  for (const keyboard of ["auto", "legacy"])
+    scenario(`Escape is no Meta by ${keyboard} keys`, { keyboard }, async (app) => {
+      await lua(app, 'vim.keymap.set("i", "<M-b>", "META")');
+      await app.keys("ione two<Esc>bx");
+      await expect(app.part("window")).toHaveLines(["one wo"]);
+      expect(await lua(app, "return vim.g.given")).toBe(null);
+    });
+}
+
+const SOUND = {
+  "plugin/demo.lua": "vim.g.demo = 1",
+  "lua/demo/init.lua": "return { setup = function(options) vim.g.given = options end }",
+  "doc/demo.txt": "*demo-tag*\nAll about it.\n",
+};
+
+const FAULTY = {
+  ".gitignore": "secret.lua\n",
+  "lua/demo/secret.lua": "return {}",
+  "lua/demo/init.lua": `local M = {}
+local function inner() error("boom") end
+function M.throw() inner() end
+function M.deep(n) if n == 0 then error(("tall\\n"):rep(40)) end M.deep(n - 1) end
+return M`,
+  "autoload/demo.vim": "function! demo#bad()\n  echo nothing\nendfunction",
+  "plugin/demo.lua": `local function map(key, action) vim.keymap.set("n", key, action) end
+local function throw() require("demo").throw() end
+map("a", throw)
+map("b", function() vim.defer_fn(throw, 50) end)
+map("c", "<Cmd>call demo#bad()<CR>")
+map("d", function() vim.notify("no good", vim.log.levels.ERROR) end)
+map("e", function() require("demo").deep(5) end)
+map("f", function() require("demo.secret") end)
+map("h", "<Cmd>lua require('demo').typo()<CR>")
+map("q", function()
+  pcall(throw)
+  xpcall(throw, debug.traceback)
+  pcall(vim.cmd, "lua require('demo').throw()")
+  vim.cmd("silent! call Nope()")
+  vim.notify("mind", vim.log.levels.WARN)
+end)
+vim.api.nvim_create_autocmd("VimLeavePre", { callback = function() if vim.g.leave then throw() end end })`,
+};
+
+function errors({ scenario, expect }) {
+  const presses = (keys) => async (app) => {
+    await app.keys(keys);
+    await expect(app.screen).toContainText("never", { timeoutMs: 20_000 });
+  };
+  for (const key of "abcdefh") scenario(key, presses(key));
+  scenario("at the exit", async (app) => {
+    await app.keys(":let g:leave = 1<CR>ix<Esc>");
+    await expect(app.part("window")).toHaveLines(["x"]);
+  });
+  scenario("caught, silenced or typed", async (app) => {
+    await app.keys("q/none<CR>");
+    await expect(app.screen).toContainText("E486");
+    await app.keys("<Esc>:Nope<CR>");
+    await expect(app.part("messages")).toContainText("E492");
+  });
+  scenario("expected", { expectErrors: [/boom$/, "E121"] }, async (app) => {
+    await app.keys("a");
+    await expect(app.screen).toContainText("boom");
+    await app.keys("<CR><Esc>c<Esc><Esc>ix<Esc>");
+    await expect(app.part("window")).toContainText("x");
+  });
+}
+
+describe.each(VERSIONS)("Neovim %s", (version) => {
+  test.concurrent("has its parts read, settles, and answers its client", async () => {
+    const result = (await projectOf(SOUND, { version, scenarios: parts }).run(["run", "--strict"])).exits(0);
+    expect(result.receipt("nvim").scenarios.map(({ loaded }) => loaded)).toContainEqual(["plugin", "setup", "help"]);
+    expect(result.record("nvim")).toMatchObject({
+      settle: "fence",
+      loaded: ["plugin", "help"],
+      installedMatches: true,
+    });
+  });
+
+  test.concurrent("shows an error, which is the plugin's, with its traceback", async () => {
+    const project = projectOf(FAULTY, { version, scenarios: errors });
+    commit(project.root, "faulty");
+    const result = (await project.run()).exits(1);
+    const byName = Object.fromEntries(result.receipt("nvim").scenarios.map((record) => [record.name, record]));
+    const boom = /threw lua\/demo\/init.lua:2: boom\nstack traceback:\n {2}lua\/demo\/init.lua:2: in function 'inner'/;
+    const messages = {
+      a: boom,
+      b: boom,
+      c: /threw E121: Undefined variable: nothing\n\(in function demo#bad\)/,
+      d: /has an issue: no good/,
+      e: /init.lua:4: tall/,
+      f: /lua\/demo\/secret.lua, which git ignores/,
+      h: /attempt to call field 'typo'/,
+      "at the exit": boom,
+    };
+    for (const [name, message] of Object.entries(messages)) {
+      const { error, furtherErrors, checkpoints } = byName[name];
+      expect(error, result.output).toMatchObject({ kind: "plugin-error", message: expect.stringMatching(message) });
+      expect([name, furtherErrors, checkpoints.filter(({ status }) => status === "failed")]).toEqual([
+        name,
+        undefined,
+        [],
+      ]);
+    }
+    expect(byName.a.error.source).toMatchObject({ file: join(project.root, "demo.nvim/lua/demo/init.lua"), line: 2 });
+    expect([byName["caught, silenced or typed"].error, byName.expected.error]).toEqual([null, null]);
+  });
+});
+
+const FAILURES = [
+  [
+    "throws",
+    { "plugin/a.lua": '\nerror("boom")' },
+    /threw as Neovim started.*plugin\/a.lua:2: boom\s+stack traceback:/s,
+  ],
+  ["has a syntax error", { "plugin/a.lua": "local = 1" }, /has a syntax error.*plugin\/a.lua:1:/s],
+  ["is broken Vim script", { "plugin/a.vim": "call Nope()" }, /E117: Unknown function: Nope/],
+  [
+    "lacks a dependency",
+    { "plugin/a.lua": 'require("plenary.job")' },
+    /"plenary.job", which is not its own.*alongside/,
+  ],
+  ["misspells a module", { "plugin/a.lua": 'require("demo.Util")', "lua/demo/util.lua": "" }, /case counts/],
+  [
+    "needs what git ignores",
+    { "plugin/a.lua": 'require("demo.built")', "lua/demo/built.lua": "", ".gitignore": "built.lua" },
+    /requires lua\/demo\/built.lua, which git ignores/,
+  ],
+  [
+    "has its script ignored",
+    { "plugin/a.lua": "", "lua/demo.lua": "", ".gitignore": "/plugin" },
+    /would load plugin\/a.lua, which git ignores/,
+  ],
+  ["has a tag twice", { "plugin/a.lua": "", "doc/a.txt": "*a* one\n*a* two\n" }, /help tags cannot be made.*E154/s],
+  ["fills the screen", { "plugin/a.lua": 'error(("row\\n"):rep(90))' }, /threw as Neovim started/],
+  ["throws in setup", { "lua/demo.lua": 'return { setup = function() error("no") end }' }, /Its setup threw/, "{}"],
+  ["has no setup", { "lua/demo.lua": "return {}" }, /has no function setup/, '{"a":1}'],
+];
+
+describe("smoke", () => {
+  async function smoke(files, ...args) {
+    const project = new Project({ real: true });
+    const folder = write(join(project.base, "demo.nvim"), files);
+    commit(folder, "plugin");
+    return await project.run(["smoke", ...args], { cwd: folder });
+  }
+
+  test.concurrent.each(FAILURES.map(([name, files, message, options = ""]) => [name, files, message, options]))(
+    "says why a plugin that %s does not load",
+    async (_, files, message, options) => {
+      const result = (await smoke(files, ...(options ? ["--options", options] : []))).exits(1, message);
+      expect(result.verdicts).toEqual({ "demo.nvim@unversioned": "does-not-load" });
+    },
+  );
+
+  test.concurrent.each([
+    ["a sound one", SOUND, 0, "works", /Its setup was not called/],
+    [
+      "one beside a package.json",
+      { ...SOUND, "package.json": '{"private":true}' },
+      0,
+      "works",
+      /neovim 0.12.2: plugin, help/,
+    ],
+    ["one that makes its users press Enter", { "plugin/a.lua": 'print("a") print("b")' }, 0, "works", /wait for Enter/],
+    ["one whose module throws", { "lua/demo.lua": 'error("lazy boom")' }, 1, "throws", /lazy boom/],
+    ["one that throws later", { "plugin/a.lua": 'vim.cmd("autocmd InsertEnter * call Nope()")' }, 1, "throws", /E117/],
+  ])("judges %s", async (_, files, code, verdict, message) => {
+    expect(Object.values((await smoke(files)).exits(code, message).verdicts)).toEqual([verdict]);
+  });
+});
+
+test.concurrent.each(["pack", "vim.pack"])(
+  "%s takes an init.lua and dependencies, and has a control",
+  async (install) => {
+    const init = 'vim.g.mapleader = ","\nrequire("demo").setup(function() return "from init" end)';
+    const plugin = `return { setup = function(text)
+    vim.keymap.set("n", "<Leader>a", function() vim.api.nvim_set_current_line(require("helper").wrap(text())) end)
+  end }`;
+    const body = async ({ app, expect }) => {
+      await app.keys(",a");
+      await expect(app.part("window"), "set").toHaveLines(["(from init)"], { timeoutMs: 500 });
+      expect(await app.client.lua('return vim.api.nvim_get_runtime_file("doc/tags", true)[1]')).toMatch(/demo.nvim/);
+    };
+    const helper = write(join(new Project().base, "helper"), {
+      "lua/helper.lua": 'return { wrap = function(t) return "(" .. t .. ")" end }',
+    });
+    commit(helper, "helper");
+    const project = projectOf(
+      { "lua/demo.lua": plugin, "doc/demo.txt": "*demo*\n" },
+      {
+        config: { hostConfig: { init, install }, alongside: [install === "pack" ? helper : `file://${helper}`] },
+        scenarios: one(body, { withoutPlugin: { failsAt: "set" } }),
+      },
+    );
+    (await project.run(["run", "--strict"])).exits(0);
+    (await project.run(["control"])).exits(0, "fails-as-declared");
+  },
+);
+
+test.concurrent("an init.lua that throws is no fault of the plugin's", async () => {
+  const project = projectOf(SOUND, { config: { hostConfig: { init: 'error("mine")' } } });
+  (await project.run()).exits(2, /init.lua threw: .*mine/);
+});
+
+function withExample() {
+  const project = new Project({ real: true });
+  const root = join(project.base, "ticks.nvim");
+  cpSync(join(ROOT, "examples/neovim-plugin"), root, { recursive: true });
+  return Object.assign(project, { root });
+}
+
+test.concurrent("the gates work in a repository with no package.json", async () => {
+  const project = withExample();
+  const [file, config] = ["lua/ticks/init.lua", "tuiproof.config.ts"];
+  const [fixed, settings] = [file, config].map((name) => readFileSync(join(project.root, name), "utf8"));
+  write(project.root, { [file]: fixed.replace("if not item.done", "if item.done") });
+  commit(project.root, "wrong");
+  write(project.root, { [file]: fixed });
+  (await project.run(["compare", "HEAD", "--grep", "command"])).exits(0, "base-fails-fixed-passes");
+  (await project.run(["mutate"])).exits(0, "2 of 2 mutants killed");
+
+  write(project.root, { [config]: settings.replace("0.12.2", "~0.11") });
+  (await project.cli(["hosts", "update"])).exits(0, "is 0.11.7");
+  (await project.run(["run", "--grep", "command"])).exits(0, "neovim 0.11.7");
+  write(project.root, { "plugin/old.lua": 'assert(vim.fn.has("nvim-0.12") == 0)' });
+  (await project.run(["bisect", "--good", "0.11.7", "--bad", "0.12.2", "--grep", "command"])).exits(
+    0,
+    "release is 0.12.0",
+  );
+  write(project.root, { [config]: settings.replace("0.12.2", "0.9.9") });
+  (await project.run()).exits(2, "knows no digest of Neovim 0.9.9");
+});
+
+test.concurrent("init writes a project that runs, and no package.json", async () => {
+  const project = new Project({ real: true });
+  const cwd = write(join(project.base, "demo.nvim"), SOUND);
+  (await project.cli(["init"], { cwd })).exits(0, "Hosts: neovim@0.12.2\n");
+  expect(readdirSync(cwd).sort()).toEqual([".github", "doc", "lua", "plugin", "test", "tuiproof.config.ts"]);
+  (await project.run(["run"], { cwd })).exits(0);
+  (await project.run(["control", "--all"], { cwd })).exits(0);
+});
+
+test.concurrent("a recording passes run and control, and peek gives what to expect", async () => {
+  const project = withExample();
+  const scenarios = one(async ({ app, expect }) => {
+    await app.keys("<Space>x");
+    await expect(app.screen).toContainText("[x] milk");
+    await app.keys("<C-]><CR>:Ticks<CR>");
+    await expect(app.screen).toContainText("Open");
+    await app.keys("<C-]><CR><C-\\>");
+    expect(await app.waitForExit()).toEqual({ code: 0, signal: null });
+  });
+  await drive(project, ["record", "neovim", "test/e2e/made.e2e.ts"], { ready: "Recording", scenarios });
+  expect(readFileSync(join(project.root, "test/e2e/made.e2e.ts"), "utf8")).toMatch(
+    /part\("window"\).*"- \[x\] milk".*part\("float"\).*\["tea"\]/s,
+  );
+  (await project.run(["peek", "neovim", "--keys", ":Ticks<CR>"])).exits(
+    0,
+    'part("float")).toHaveLines(["milk", "tea"])',
+  );
+});
