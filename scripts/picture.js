@@ -14,13 +14,12 @@ writeFileSync(motions, readFileSync(motions, "utf8").replace("to: nextWord", "to
 if ((await passThrough([...TUIPROOF, "run", "--jobs", "2", "--out", out], {}, project)) !== 1)
   throw new Error("The run should fail.");
 {
-  await using report = await openReport(join(out, "report.html"), { height: 1000 });
+  await using report = await openReport(join(out, "report.html"), { height: 900 });
   await report.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
   await report.screen("Xone two three");
   // The receipt's facts, below the screen, name paths of whoever ran this.
-  const { y: height } = await (await report.page.$(".facts")).boundingBox();
-  const { width } = report.page.viewport();
-  await report.page.screenshot({ path: join(ROOT, "docs/report.png"), clip: { x: 0, y: 0, width, height } });
+  await report.page.$eval(".facts", (facts) => facts.remove());
+  await report.page.screenshot({ path: join(ROOT, "docs/report.png") });
 }
 await closeBrowsers();
 rmSync(base, { recursive: true });

@@ -4,13 +4,13 @@ import { Fault } from "../base/errors.ts";
 import { readRun } from "../evidence/read.ts";
 import { EXIT_CODES } from "../evidence/status.ts";
 import { Output, toneOf } from "../report/output.ts";
-import { totals } from "../report/totals.ts";
+import { mergedTotals } from "../report/totals.ts";
 import { claimFolder } from "../sandbox/location.ts";
 import { saveLatestRun } from "./latest-run.ts";
 
 async function report(folders: string[], { out, markdown }: { out?: string; markdown?: boolean }): Promise<void> {
   if (!out && !markdown) throw new Fault("report needs --out DIR, --markdown, or both.");
-  const { allResults, merge } = await import("../report/merge.ts");
+  const { merge } = await import("../report/merge.ts");
   const merged = merge([...new Set(folders.map((folder) => resolve(folder)))].map(readRun));
   if (out) {
     claimFolder(resolve(out));
@@ -19,10 +19,9 @@ async function report(folders: string[], { out, markdown }: { out?: string; mark
   }
   if (markdown) process.stdout.write((await import("../report/markdown.ts")).toMarkdown(merged));
   else {
-    const records = allResults(merged).map(({ record }) => record);
     new Output().print(
       ...merged.gaps.map((text) => ({ text, tone: "red" as const })),
-      { text: `${merged.status}. ${totals(records)}.`, tone: toneOf(merged.status) },
+      { text: `${merged.status}. ${mergedTotals(merged)}.`, tone: toneOf(merged.status) },
       `Report: ${resolve(out ?? "", "report.html")}`,
     );
   }

@@ -10,6 +10,7 @@ import { type Outcome, worst } from "../evidence/status.ts";
 import { sourcePlugin, WorkingCopies } from "../prepare/working-copy.ts";
 import { type Invocation, inRunDirectory } from "../runner/command.ts";
 import { isRed, packedFiles, runChild, type SuiteResult } from "../runner/suite.ts";
+import { changeOf } from "./mutant-change.ts";
 
 const UNDONE = { verdict: "invalid", detail: "It changes no packed file. Does the build overwrite or drop it?" };
 
@@ -31,7 +32,8 @@ function planMutant(mutation: Mutation, root: string, source: string) {
   const file = path && relative(source, path);
   if (!path || !file || file.includes("node_modules/"))
     throw new Fault(`Mutation "${mutation.name}": ${mutation.file} is not a file of the plugin in ${source}.`);
-  return { name: mutation.name, file, text: mutateText(readText(path), mutation) };
+  const text = mutateText(readText(path), mutation);
+  return { name: mutation.name, file, text, place: { file: relative(root, path), ...changeOf(readText(path), text) } };
 }
 
 export function judgeMutant({
@@ -70,7 +72,7 @@ export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
     if (unchanged.status !== "passed")
       return { status: unchanged.status, conclusion: "The unchanged plugin does not pass, so no mutant was run." };
     const verdicts: Verdict[] = [];
-    for (const { name, file, text } of mutants) {
+    for (const { name, file, text, place } of mutants) {
       if (command.bail && verdicts.some(({ verdict }) => verdict !== "killed")) break;
       const copy = copies.make(`mutant-${name}`);
       rmSync(join(copy.path, file));
@@ -87,7 +89,7 @@ export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
           ? Object.fromEntries(result.results.map(({ record }) => [record.name, record.status]))
           : undefined;
         const undone = result.status === "passed" && Bun.deepEquals(packedFiles(result), packedFiles(unchanged));
-        verdicts.push({ name, host: host.name, ...(undone ? UNDONE : judgeMutant(result)), scenarios });
+        verdicts.push({ name, host: host.name, ...(undone ? UNDONE : judgeMutant(result)), scenarios, ...place });
       }
     }
     const killed = verdicts.filter(({ verdict }) => verdict === "killed").length;

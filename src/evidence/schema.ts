@@ -120,6 +120,9 @@ const Verdict = z.object({
   host: z.string().optional(),
   detail: z.string().optional(),
   scenarios: z.record(z.string(), z.string()).optional().describe("Each scenario's status under a mutant."),
+  file: z.string().optional().describe("Of a mutant, from the project root."),
+  line: z.int().optional(),
+  change: z.object({ before: z.string(), after: z.string() }).optional().describe("Its whole lines."),
 });
 
 export const Summary = z.object({

@@ -41,6 +41,8 @@ function ink(runs: Run[], row: number): string[] {
       opacity: opacity < 1 && opacity,
       "font-weight": style.bold && "bold",
       "font-style": style.italic && "italic",
+      // Chromium does not take this from the root.
+      "xml:space": "preserve",
       "text-decoration": decorationOf(style),
     };
     return element("text", attributes, Bun.escapeHTML(visible(text)));
@@ -66,7 +68,6 @@ export function toSvg({ cols, rows, cursor, part = [], differing = [] }: Picture
     viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}`,
     "font-family": FONT,
     "font-size": 15,
-    "xml:space": "preserve",
   };
   return `${element("svg", attributes, `\n${shapes.join("\n")}\n`)}\n`;
 }

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { count } from "../base/text.ts";
 import { isDenial, lacksSnapshot } from "../evidence/fold.ts";
-import type { CheckpointRecord } from "../evidence/schema.ts";
+import type { CheckpointRecord, Verdict } from "../evidence/schema.ts";
 
 export interface DiffLine {
   /** A line with none is a remark of ours. */
@@ -55,7 +55,7 @@ export function foldedDiff(before: string[], after: string[]): DiffLine[] {
 
 function receivedLines(checkpoint: Compared): string[] {
   const { received } = checkpoint;
-  if (received === null) return ["(nothing)"];
+  if (received === null) return ["(nothing could be read)"];
   if (compares(checkpoint) || !isLines(received) || received.length <= LARGE) return toLines(received);
   // A large part is mostly margin and blank rows, which no search is about.
   return received.filter((line) => line.trim()).map((line) => line.trim().replace(/ {3,}/g, "  "));
@@ -94,4 +94,9 @@ export function expectationToPaste({ matcher, received }: CheckpointRecord): str
   return COMPARES.test(matcher) && matcher !== "toMatchSnapshot" && received
     ? `.${matcher}(${JSON.stringify(received)})`
     : undefined;
+}
+
+/** What a mutant changes, at its line. */
+export function mutationOf({ file, line, change }: Verdict): DiffLine[] | undefined {
+  return change && [...remark(`${file}:${line}`), ...foldedDiff(change.before.split("\n"), change.after.split("\n"))];
 }

@@ -1,5 +1,6 @@
 import { clip } from "../base/text.ts";
-import { allWarnings, type Merged, type Section } from "./merge.ts";
+import { judge } from "./gates.ts";
+import { allWarnings, type Merged, type Result, type Section } from "./merge.ts";
 import { forMarkdown } from "./safe.ts";
 import { verdictTable } from "./totals.ts";
 
@@ -17,15 +18,23 @@ function table(head: string[], rows: string[][]): string {
   return [line(head), `|${" --- |".repeat(head.length)}`, ...rows.map(line)].join("\n");
 }
 
+function cell(result: Result | undefined): string {
+  if (!result) return "";
+  const { tone, word, reason } = judge(result);
+  if (!reason) return WORDS[result.record.status];
+  return tone === "good" ? `✅ ${word}, as it must` : `❌ ${word}`;
+}
+
 function grid({ columns, scenarios }: Section): string[] {
-  const cell = (status: keyof typeof WORDS | undefined) => (status ? WORDS[status] : "");
-  const rows = scenarios.map((name) => [name, ...columns.map(({ results }) => cell(results.get(name)?.record.status))]);
+  const rows = scenarios.map((name) => [name, ...columns.map(({ results }) => cell(results.get(name)))]);
   const problems = columns.flatMap(({ title, results }) =>
-    [...results.values()].flatMap(({ record }) =>
-      record.error && record.status !== "known-bug"
-        ? [`- ${forMarkdown(`${record.name} on ${title}: ${clip(record.error.message, 500)}`)}`]
-        : [],
-    ),
+    [...results.values()]
+      .filter((result) => judge(result).tone !== "good")
+      .flatMap(({ record }) =>
+        record.error && record.status !== "known-bug"
+          ? [`- ${forMarkdown(`${record.name} on ${title}: ${clip(record.error.message, 500)}`)}`]
+          : [],
+      ),
   );
   return [table(["Scenario", ...columns.map(({ title }) => title)], rows), problems.join("\n")];
 }

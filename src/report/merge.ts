@@ -11,10 +11,14 @@ export interface Result {
   receipt: Receipt;
   /** Of the command that it was run for. */
   summary: Summary;
+  /** Of its run under `runs/`, or empty. */
+  label: string;
 }
 
 /** One host in a grid. Shards of the same host share a column. */
 export interface Column {
+  /** The title, less what tells it from another of the same host. */
+  base: string;
   title: string;
   receipts: Receipt[];
   results: Map<string, Result>;
@@ -53,7 +57,7 @@ function sectionOf(label: string, runs: StoredRun[], gate?: Summary): Section {
       const { name, version, pin } = receipt.host;
       const base = [name, version ?? pin, run.summary.command === "control" && "(control)"].filter(Boolean).join(" ");
       const planned = receipt.scenarios.filter(({ status }) => status !== "skipped");
-      const alike = columns.filter(({ title }) => title === base || title.startsWith(`${base} (`));
+      const alike = columns.filter((column) => column.base === base);
       // The same scenario twice is a matrix over something else, and neither result may hide the other.
       let column = alike.find(
         ({ receipts, results }) =>
@@ -61,6 +65,7 @@ function sectionOf(label: string, runs: StoredRun[], gate?: Summary): Section {
       );
       if (!column) {
         column = {
+          base,
           title: alike.length ? `${base} (${receipt.platform}, ${alike.length + 1})` : base,
           receipts: [],
           results: new Map(),
@@ -69,7 +74,7 @@ function sectionOf(label: string, runs: StoredRun[], gate?: Summary): Section {
       }
       column.receipts.push(receipt);
       for (const record of receipt.scenarios)
-        column.results.set(record.name, { record, receipt, run: run.folder, summary: gate ?? run.summary });
+        column.results.set(record.name, { record, receipt, run: run.folder, summary: gate ?? run.summary, label });
     }
   }
   const rank = (name: string) =>

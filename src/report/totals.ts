@@ -1,4 +1,5 @@
 import type { ScenarioRecord, Verdict } from "../evidence/schema.ts";
+import { allResults, type Merged } from "./merge.ts";
 
 /** Such as "3 passed, 1 failed, 2 not run". */
 export function totals(records: ScenarioRecord[]): string {
@@ -6,6 +7,18 @@ export function totals(records: ScenarioRecord[]): string {
   const words = { "known-bug": "with a known bug", error: "in error", skipped: "skipped", "not-run": "not run" };
   const rare = Object.entries(words).flatMap(([status, word]) => (of(status) ? [`${of(status)} ${word}`] : []));
   return [`${of("passed")} passed`, `${of("failed")} failed`, ...rare].join(", ");
+}
+
+/** A gate is told by its verdicts: how many of its scenarios failed says nothing. */
+export function mergedTotals(merged: Merged): string {
+  const gates = merged.summaries.filter(({ command, verdicts }) => verdicts.length && command !== "run");
+  const plain = allResults(merged).flatMap(({ summary, record }) => (gates.includes(summary) ? [] : record));
+  const byVerdict = Map.groupBy(
+    gates.flatMap(({ verdicts }) => verdicts),
+    ({ verdict }) => verdict,
+  );
+  const words = [...byVerdict].map(([verdict, alike]) => `${alike.length} × ${verdict}`).join(", ");
+  return [(plain.length > 0 || !words) && totals(plain), words].filter(Boolean).join("; ");
 }
 
 /** A command's verdicts as a table. A mutant's status in each scenario is a column of its own. */

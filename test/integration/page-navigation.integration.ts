@@ -29,7 +29,9 @@ async function plainRuns() {
   }));
   enlarge(out, join(project.root, "large"), [...many, { name: LONG, like: "fine" }]);
   const unreached = { status: "not-run", steps: [], checkpoints: [], folder: "none" };
-  const cut = many.slice(0, 60).map((one, index) => (index ? { ...one, ...unreached } : one));
+  const cut = many
+    .slice(0, 60)
+    .map((one, index) => (index ? { ...one, ...unreached, ...(index === 1 && { folder: "fine" }) } : one));
   enlarge(out, join(project.root, "cut"), cut, { status: "interrupted" });
   runs.large = (await project.run(["report", "large"])).exits(1);
   runs.cut = (await project.run(["report", "cut"])).exits(2);
@@ -56,6 +58,28 @@ async function gateRuns() {
 
 beforeAll(() => Promise.all([plainRuns(), gateRuns()]));
 
+test("a merge keeps a control apart from a run, and calls a good control good", async () => {
+  const project = new Project();
+  const plain = join(runs.mutate.out, "runs/unchanged");
+  const control = enlarge(
+    join(runs.control.out, "runs/without-plugin"),
+    join(project.root, "control"),
+    [{ name: "other", like: "shouts" }],
+    {
+      command: "control",
+      status: "passed",
+      verdicts: [{ name: "other", host: "v1", verdict: "fails" }],
+    },
+  );
+  const markdown = (await project.cli(["report", control, plain, "--markdown"])).exits(
+    0,
+    "| other | ✅ failed, as it must |  |",
+    "| shouts |  | ✅ passed |",
+  );
+  expect(markdown.output).not.toContain("Checkpoint");
+  (await project.run(["report", control, plain])).exits(0, "passed. 2 passed, 0 failed; 1 × fails.");
+});
+
 describe.each(BROWSERS)("in %s", (browser) => {
   const open = (name, options) => openReport(runs[name].path("report.html"), { browser, ...options });
 
@@ -73,6 +97,8 @@ describe.each(BROWSERS)("in %s", (browser) => {
     await using report = await open("mutate");
     expect(await report.address()).toMatchObject({ run: "mutant-comment" });
     expect(await report.text(".reason.bad")).toContain('It passed under the mutant "comment".');
+    expect(await report.text(".mutation")).toMatch(/^plugin\/tui.js:1\n- .*A plugin.*\n\+ /);
+    expect(await report.isInView(".timeline button")).toBe(true);
     expect(await report.text("header")).toContain("1 × killed, 1 × survived");
     await report.click(".verdicts td", "By shouts");
     await report.shows("h2", "✓ killedshouts");
@@ -153,11 +179,12 @@ describe.each(BROWSERS)("in %s", (browser) => {
     expect(await report.text(".grid")).toBe('No scenario matches "failed never".');
   });
 
-  test("an interrupted run opens on what ran, and counts the rest", async () => {
+  test("an interrupted run opens on what was running, and counts the rest", async () => {
     await using report = await open("cut");
     expect((await report.text(".overview")).trim().split("\n")).toHaveLength(2);
     expect(await report.text(".overview")).toContain("118 planned scenarios have no result");
-    expect(await report.text("h2")).toContain("passed");
+    expect(await report.text("h2")).toStartWith("! cut offgroup 1 > case 298");
+    await report.screen("┃  A");
   });
 
   test.each([

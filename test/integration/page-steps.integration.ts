@@ -75,6 +75,10 @@ const drawn = ({ scenario, expect }) => {
     await types(app, "3", "redXred", "drawn");
     await expect(app.screen.line(1)).toHaveStyle({ fg: 1 }, soon);
   });
+  scenario("spaced", async (app) => {
+    await types(app, "  a  b", "  a  b", "typed");
+    throw new Error("for its picture");
+  });
   scenario("unsaved", (app) => expect(app.screen).toMatchSnapshot());
   scenario("marks", async (app) => {
     await app.type("7");
@@ -227,6 +231,12 @@ describe.each(BROWSERS)("in %s", (browser) => {
       expect(await report.marks(".differing")).toEqual([[1, 3, 1, 1]]);
       expect(await report.marks(".part")).toEqual([[1, 0, 1, 110]]);
     }
+  });
+
+  test("the SVG keeps each space", async () => {
+    await using report = await open("spaced");
+    await report.page.goto(Bun.pathToFileURL(screens.path("v1/spaced/failure.svg")).href);
+    expect(await report.page.$$eval("text", (all) => all.map((text) => text.getNumberOfChars()))).toEqual([5, 6]);
   });
 
   test("direction marks are shown as marks", async () => {

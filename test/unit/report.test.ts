@@ -2,8 +2,8 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { conversationOf } from "../../src/model/conversation.ts";
-import { judge, restsOn } from "../../src/report/content/gates.ts";
 import { diffOf, foldedDiff } from "../../src/report/diff.ts";
+import { judge, restsOn } from "../../src/report/gates.ts";
 import { differingText } from "../../src/scenario/matchers/differing.ts";
 import { wholeScreen } from "../../src/terminal/area.ts";
 import { Emulator } from "../../src/terminal/emulator.ts";
@@ -46,6 +46,7 @@ test("a picture has each cell's text at its column", async () => {
 
 test.each([
   ["a changed letter", "abcd", ["abXd", "", ""], [[0, 2, 3]]],
+  ["one that is like its neighbour", "thrXe", ["three", "", ""], [[0, 3, 4]]],
   ["a wide one, and what is after it", "a漢b", ["a字b", "", ""], [[0, 1, 3]]],
   ["text that is missing at the end", "ab", ["abcd", "", ""], [[0, 2, 4]]],
   ["text that is missing inside", "ad", ["abcd", "", ""], [[0, 1, 2]]],

@@ -42,10 +42,10 @@ function promptedRows(screen: Screen): Area {
   return rectangle(top, bottom, 0, cols);
 }
 
-/** With the rows that Neovim wrapped joined again. */
+/** With the rows that Neovim wrapped joined again. One that is a cell short was most likely wrapped after a space. */
 export const promptedText = (screen: Screen) =>
   linesOf(screen, promptedRows(screen))
-    .map((line) => (Bun.stringWidth(line) < screen.cols ? `${line}\n` : line))
+    .map((line) => line + (["", " "][screen.cols - Bun.stringWidth(line)] ?? "\n"))
     .join("");
 
 /** Nothing between a resize and the frame that follows it. */

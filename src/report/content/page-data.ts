@@ -1,14 +1,15 @@
-import { count } from "../../base/text.ts";
 import type { Summary } from "../../evidence/schema.ts";
+import { BAILED } from "../../evidence/status.ts";
+import { mutationOf } from "../diff.ts";
 import { headline, hostStateOf } from "../failure.ts";
-import { allWarnings, type Merged, type Section } from "../merge.ts";
+import { byStatus, judge, restsOn, toneOf } from "../gates.ts";
+import { allWarnings, type Merged, type Result, type Section } from "../merge.ts";
 import type { PageData, PageResult, PageSection, PageVerdict, Tone } from "../page/data.ts";
-import { totals, verdictTable } from "../totals.ts";
-import { byStatus, judge, type Placed, restsOn, toneOf } from "./gates.ts";
+import { mergedTotals, verdictTable } from "../totals.ts";
 import { StoredEvidence } from "./stored.ts";
 import { storyOf } from "./story.ts";
 
-type Entry = Placed & { section: string; host: string };
+type Entry = Result & { section: string; host: string };
 
 const TELLING: Tone[] = ["bad", "doubtful", "good", "neutral"];
 
@@ -36,19 +37,28 @@ function pairOf({ summary, record, receipt }: Entry, entries: Entry[]): PageResu
   return before < 0 || after < 0 ? undefined : [before, after];
 }
 
+function whyNoResult({ record: { status, reason }, receipt }: Result, wasRunning: boolean): string {
+  if (wasRunning) return "It was running when the run was cut off.";
+  if (!reason) return status === "not-run" ? "It has no result: the run ended first." : "";
+  // Otherwise a receipt's error is that of another scenario.
+  const cause = status === "not-run" && reason !== BAILED ? receipt.error?.message : "";
+  return `Not run, as ${reason}. ${cause ?? ""}`.trim();
+}
+
 function resultOf(entry: Entry, entries: Entry[], receiptIndex: number): PageResult {
-  const { record, receipt, section, host } = entry;
+  const { record, section, host } = entry;
   const evidence = new StoredEvidence(entry);
-  const notRun = record.status === "not-run" ? "It has no result: the run ended first." : "";
+  const verdict = entry.summary.verdicts.find((one) => restsOn(one, entry));
+  const wasRunning = record.status === "not-run" && evidence.screens.length > 0;
   return {
-    ...judge(entry),
+    ...(wasRunning ? { tone: "doubtful", word: "cut off" } : judge(entry)),
     record,
     run: section,
     host,
     receipt: receiptIndex,
-    headline:
-      headline(record) || (record.reason ? `Not run, as ${record.reason}. ${receipt.error?.message ?? ""}` : notRun),
+    headline: headline(record) || whyNoResult(entry, wasRunning),
     hostState: hostStateOf(record),
+    mutation: verdict && mutationOf(verdict),
     pair: pairOf(entry, entries),
     story: pack(JSON.stringify(storyOf(record, evidence))),
     replay: evidence.replay && pack(evidence.replay),
@@ -66,18 +76,6 @@ function verdictsOf(summaries: Summary[], entries: Entry[], results: PageResult[
   return { head, rows: verdicts };
 }
 
-/** A gate is told by its verdicts: how many of its scenarios failed says nothing. */
-function totalsOf(summaries: Summary[], entries: Entry[]): string {
-  const gates = summaries.filter(({ command, verdicts }) => verdicts.length && command !== "run");
-  const plain = entries.filter(({ summary }) => !gates.includes(summary)).map(({ record }) => record);
-  const byVerdict = Map.groupBy(
-    gates.flatMap(({ verdicts }) => verdicts),
-    ({ verdict }) => verdict,
-  );
-  const words = [...byVerdict].map(([verdict, alike]) => `${alike.length} × ${verdict}`).join(", ");
-  return [plain.length > 0 && totals(plain), words].filter(Boolean).join("; ") || count(0, "scenario");
-}
-
 export function pageData(merged: Merged): PageData {
   const { status, summaries, sections, gaps } = merged;
   const receipts = sections.flatMap(({ columns }) => columns.flatMap((column) => column.receipts));
@@ -89,7 +87,7 @@ export function pageData(merged: Merged): PageData {
       name,
       results: columns.map(({ title: host, results }) => {
         const result = results.get(name);
-        return result ? entries.push({ ...result, label, section, host }) - 1 : null;
+        return result ? entries.push({ ...result, section, host }) - 1 : null;
       }),
     }));
     return { label: section, columns: columns.map(({ title }) => title), rows };
@@ -104,7 +102,7 @@ export function pageData(merged: Merged): PageData {
   return {
     title: `tuiproof ${[...new Set(summaries.map(({ command }) => command))].join(", ")}`,
     outcome: byStatus(summaries.length === 1 && first?.status === "interrupted" ? first.status : status),
-    totals: totalsOf(summaries, entries),
+    totals: mergedTotals(merged),
     notes: [...summaries.flatMap(({ conclusion, error }) => conclusion ?? error?.message ?? []), ...gaps],
     warnings: allWarnings(merged).map(({ message, about }) => (about ? `${about.title}: ${message}` : message)),
     verdicts,

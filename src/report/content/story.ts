@@ -56,20 +56,23 @@ function stepsOf(record: ScenarioRecord, evidence: StoredEvidence, texts: Pool<s
   const firstThrown = steps.find(({ kind }) => kind === "plugin-error");
   if (firstThrown && error?.kind === "plugin-error") firstThrown.source = error.source;
   else if (error && error.kind !== "checkpoint" && error.kind !== "warning") {
-    const atMs = evidence.screens.find(({ step }) => step === "end")?.atMs ?? steps.at(-1)?.atMs ?? 0;
+    const atMs = Math.max(evidence.screens.find(({ step }) => step === "end")?.atMs ?? 0, steps.at(-1)?.atMs ?? 0);
     steps.push({ kind: "end", text: error.kind ?? "error", atMs, tone: "bad", source: error.source });
   }
+  const last = evidence.screens.at(-1);
+  if (record.status === "not-run" && last)
+    steps.push({ kind: "end", text: "the last screen that was saved", atMs: last.atMs, tone: "doubtful" });
   return steps;
 }
 
 /** For each step, the best that the run has. With none, the page draws it from the replay. */
 function screensOf(record: ScenarioRecord, steps: Step[], evidence: StoredEvidence): Shown[] {
   const saved = new Map(evidence.screens.map(({ step, atMs, ...picture }) => [step, { picture, shownAtMs: atMs }]));
-  const end = saved.get("end");
+  const end = record.status === "not-run" ? [...saved.values()].at(-1) : saved.get("end");
   const failedAt = steps.findIndex(({ tone }) => tone === "bad");
   const shownAt = (index: number): Shown => {
     const { kind, atMs } = steps[index] as Step;
-    const own = saved.get(index);
+    const own = kind !== "end" && saved.get(index);
     if (own) return own;
     if (end && (kind === "end" || (atMs >= end.shownAtMs && kind !== "checkpoint"))) return end;
     if (kind === "input") {

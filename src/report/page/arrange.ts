@@ -21,15 +21,15 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
 /** What has no result says less than what has. */
 export function rankOf(result: PageResult | undefined): number {
   if (!result) return 5;
-  if (result.record.status === "not-run" || result.record.status === "skipped") return 4;
-  return { bad: 0, doubtful: 1, good: 2, neutral: 3 }[result.tone];
+  if (result.tone === "neutral" && /^(not-run|skipped)$/.test(result.record.status)) return 4;
+  return { doubtful: 0, bad: 1, good: 2, neutral: 3 }[result.tone];
 }
 
 function matches({ results }: Row, words: string[]): boolean {
   return results.some((result) => {
     if (!result) return false;
     const { record, word, run, host } = result;
-    const text = [record.name, record.status.replace("-", " "), word, run, host].join(" ").toLowerCase();
+    const text = [record.name, record.status, word, run, host].join(" ").toLowerCase();
     return words.every((wanted) => text.includes(wanted));
   });
 }

@@ -77,6 +77,8 @@ export interface PageResult extends Judgement {
   receipt: number;
   headline: string;
   hostState: string | undefined;
+  /** What the mutant that it ran under changes. */
+  mutation?: DiffLine[];
   /** Indexes into the page's results: itself and its counterpart, in the order of their making. */
   pair?: [before: number, after: number];
   /** Each is gzipped, in base64: a story as JSON, and an asciicast. */

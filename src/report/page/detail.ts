@@ -3,7 +3,7 @@ import type { PageData, PageResult, StepView, Story } from "./data.ts";
 import { badge, fill, h, unpack } from "./dom.ts";
 import { factsView } from "./facts.ts";
 import { Stage } from "./stage.ts";
-import { stepView } from "./step.ts";
+import { diffView, stepView } from "./step.ts";
 import { Timeline } from "./timeline.ts";
 
 interface Side {
@@ -66,6 +66,7 @@ export class Detail {
         h("span", { class: "muted" }, `on ${host}${run && `, ${run}`}`),
       ),
       reason && h("p", { class: `reason ${tone}` }, reason),
+      result.mutation && diffView(result.mutation, "changes mutation"),
       headline && h("pre", { class: `message ${tone}` }, headline),
       ...further.map((message) => h("pre", { class: `message ${tone}` }, `Also: ${message}`)),
       ...record.warnings.map((warning) => h("pre", { class: "message doubtful" }, `Warning: ${warning}`)),
@@ -84,7 +85,11 @@ export class Detail {
     this.timeline.mark(index);
     if (index !== this.#shown) fill(this.#aside, ...stepView(step, texts, this.#said));
     this.#shown = index;
-    for (const { stage, story } of this.#stages) stage.show(counterpart(step, this.#story, story));
+    for (const { stage, story } of this.#stages) {
+      const other = counterpart(step, this.#story, story);
+      const isSame = other?.kind === step.kind && other.text === step.text;
+      stage.show(other, isSame || !other ? undefined : `At another step: ${other.text}.`);
+    }
     return index;
   }
 

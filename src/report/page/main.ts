@@ -43,16 +43,17 @@ async function show(result: PageResult, step = Number.NaN): Promise<void> {
     detail = next;
     fill(steps, next.timeline.element);
     fill(pane, next.element);
+    pane.scrollTop = 0;
+    // The timeline may have taken room from the grid.
+    grid.mark(result);
   }
   showStep(step, "replace");
 }
 
-/** On a narrow window the detail is below the lists, and on a wide one the window may have been scrolled past it. */
+/** On a narrow window the detail is below the lists. */
 function keepInView(move: Move): void {
-  const { top } = pane.getBoundingClientRect();
-  const isBelow = top > steps.getBoundingClientRect().top;
+  const isBelow = pane.getBoundingClientRect().top > steps.getBoundingClientRect().top;
   if (isBelow && move === "push") steps.scrollIntoView();
-  else if (!isBelow && (top < -innerHeight / 4 || top > innerHeight / 2)) pane.scrollIntoView();
 }
 
 function choose(result: PageResult, move: Move): void {
@@ -82,7 +83,7 @@ function follow(address: Address): void {
 function warningsView(warnings: string[]): HTMLElement {
   const summary = h("summary", {}, `${warnings.length} warning${warnings.length > 1 ? "s" : ""}`);
   const text = h("pre", { class: "message doubtful", tabindex: "0" }, warnings.join("\n"));
-  return h("details", { class: "warnings", open: warnings.length <= 2 && "" }, summary, text);
+  return h("details", { class: "warnings", open: warnings.length === 1 && "" }, summary, text);
 }
 
 for (const control of [filter, sort]) {

@@ -47,7 +47,7 @@ export class Stage {
     this.#button.ariaLabel = `${this.#isPlaying ? "Stop" : "Play"} the replay ${this.#title}`.trim();
   }
 
-  show(step: StepView | undefined): void {
+  show(step: StepView | undefined, remark?: string): void {
     this.#step = step;
     const isPastCut = step && step.shownAtMs > (this.#story.cutAtMs ?? Number.POSITIVE_INFINITY);
     if (step && !step.screen && this.#replay && !isPastCut) {
@@ -59,7 +59,7 @@ export class Stage {
     this.#use("still");
     if (step?.screen) {
       const moment = step.kind === "input" ? "The screen after it." : "";
-      fill(this.#caption, ...legendOf(step), step.notice ?? moment);
+      fill(this.#caption, ...legendOf(step), remark ?? step.notice ?? moment);
       fill(this.#still, screenView(step.screen, this.#story.rows));
       scrollToMarks(this.#still);
     } else fill(this.#caption, `No screen was saved here. ${this.#cutNotice ?? ""}`);

@@ -13,7 +13,7 @@ const TOLD = /^(warning|plugin-error|expected-error)$/;
 const sourceView = ({ file, line, text }: SourceLine) =>
   h("p", { class: "source" }, h("span", { title: file }, `${file.split("/").at(-1)}:${line}`), h("code", {}, text));
 
-function diffView(diff: DiffLine[], kind = "diff"): HTMLElement {
+export function diffView(diff: DiffLine[], kind = "diff"): HTMLElement {
   const lines = diff.map(({ sign, text }) => h("span", { class: LINE_KINDS[sign] }, `${sign && `${sign} `}${text}\n`));
   return h("pre", { class: kind }, ...lines);
 }

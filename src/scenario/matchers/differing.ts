@@ -21,6 +21,16 @@ function inRow(cells: Cell[], { row, from }: Span, expected: string): Area {
   const end = cells.findLastIndex(({ text }) => text !== " ") + 1;
   const shown = cells.slice(0, end).flatMap(({ text }, col) => (text ? { text, col } : []));
   const wanted = [...graphemes.segment(expected)].map(({ segment }) => segment);
+  if (wanted.length === shown.length) {
+    const changed = shown.flatMap(({ text, col }, index) => {
+      if (text === wanted[index]) return [];
+      return cells[col + 1]?.text === "" ? [col, col + 1] : [col];
+    });
+    return spansAt(
+      row,
+      changed.map((col) => from + col),
+    );
+  }
   const changes = diffArrays(
     wanted,
     shown.map(({ text }) => text),

@@ -1,10 +1,7 @@
 // What each result means under the command that ran it, and which results each verdict rests on.
-import type { Summary, Verdict } from "../../evidence/schema.ts";
-import type { Result } from "../merge.ts";
-import type { Judgement, Tone } from "../page/data.ts";
-
-/** With the label of its run under `runs/`, if it has one. */
-export type Placed = Result & { label: string };
+import type { Summary, Verdict } from "../evidence/schema.ts";
+import type { Result } from "./merge.ts";
+import type { Judgement, Tone } from "./page/data.ts";
 
 const STATUS_TONES: Record<string, Tone> = {
   passed: "good",
@@ -32,7 +29,7 @@ export function toneOf({ verdict }: Verdict, { status, verdicts }: Summary): Ton
   return GOOD.test(verdict) ? "good" : "bad";
 }
 
-export function restsOn({ name, host }: Verdict, { summary, receipt, record, label }: Placed): boolean {
+export function restsOn({ name, host }: Verdict, { summary, receipt, record, label }: Result): boolean {
   if (host !== receipt.host.name || record.status === "skipped") return false;
   if (summary.command === "mutate") return label === `mutant-${name}` || label === `mutant-${name}.${host}`;
   if (summary.command === "bisect") return label === name;
@@ -60,7 +57,7 @@ function beforeFix(status: string, { verdict }: Verdict, tone: Tone): Judgement 
   return { tone: "neutral", word: status };
 }
 
-export function judge(result: Placed): Judgement {
+export function judge(result: Result): Judgement {
   const { summary, record, label } = result;
   const { status } = record;
   const own = byStatus(status);
