@@ -66,7 +66,12 @@ async function askingModel({ host }: Plan): Promise<ScriptedModel> {
 }
 
 /** On the driver's SDK alone, with a cold install. */
-export async function onDriver(how: keyof typeof WAITS, plan: Plan, steps: Step[], withModel = false): Promise<Timing> {
+export async function onDriver(
+  how: keyof typeof WAITS,
+  plan: Plan,
+  steps: Step[],
+  { withModel = false, boot = bootSteps(plan.info.name, withModel) } = {},
+): Promise<Timing> {
   using model = withModel ? await askingModel(plan) : undefined;
   await using sandboxed = await layOut(plan, model?.url);
   const started = performance.now();
@@ -87,7 +92,7 @@ export async function onDriver(how: keyof typeof WAITS, plan: Plan, steps: Step[
   const stepsMs: number[] = [];
   let bootMs: number;
   try {
-    for (const step of bootSteps(plan.info.name, withModel)) await take(step, true);
+    for (const step of boot) await take(step, true);
     bootMs = performance.now() - started;
     for (const step of steps) stepsMs.push(await take(step));
     const table = readTable();

@@ -1,4 +1,4 @@
-// main.ts [--rounds N] [step] [scenario] [watch] [suite] [verdicts] [scale]. Linux only. docs/speed.md has the method.
+// main.ts [--rounds N] [step] [scenario] [watch] [suite] [verdicts] [neovim] [scale]. Linux only. docs/speed.md has the method.
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,7 +12,8 @@ import config from "../../tuiproof.config.ts";
 import { ROOT } from "../cli.ts";
 import { busyCores } from "../load.ts";
 import { onDriver, onTuistory } from "./baselines.ts";
-import { ourCli, ourScale, ourSteps, wrongVerdicts } from "./ours.ts";
+import { neovimTimes, onNeovim } from "./neovim.ts";
+import { ourCli, ourScale, ourSteps, promptOf, wrongVerdicts } from "./ours.ts";
 import { Watching } from "./watching.ts";
 import { FORTY_STEPS, ROOT_SUITE } from "./work.ts";
 
@@ -55,11 +56,11 @@ const MEASURES: Record<string, () => Promise<void>> = {
     mkdirSync(join(base, "tuistory"));
     for (const plan of plans) {
       show(`${plan.info.name}: one step, ms`, {
-        fence: await ourSteps(plan.info.name, "fence"),
+        fence: await ourSteps(promptOf(plan.info.name), "fence"),
         floor: (await onDriver("floor", plan, FORTY_STEPS)).stepsMs,
         "250 ms policy": (await onDriver("policy", plan, FORTY_STEPS)).stepsMs,
         tuistory: await onTuistory(plan, FORTY_STEPS, join(base, "tuistory")),
-        window: await ourSteps(plan.info.name, "window"),
+        window: await ourSteps(promptOf(plan.info.name), "window"),
       });
     }
   },
@@ -101,7 +102,7 @@ const MEASURES: Record<string, () => Promise<void>> = {
     let policyMs = 0;
     for (const plan of plans) {
       for (const [name, steps] of Object.entries(ROOT_SUITE))
-        policyMs += (await onDriver("policy", plan, steps, name === "question-paste")).totalMs;
+        policyMs += (await onDriver("policy", plan, steps, { withModel: name === "question-paste" })).totalMs;
     }
     show("the root suite, ms", { "--jobs 2": [totalMs], "250 ms policy in sequence": [policyMs] });
   },
@@ -109,7 +110,17 @@ const MEASURES: Record<string, () => Promise<void>> = {
     using _ = busyCores();
     for (const { info } of plans)
       console.log(
-        `\n${info.name}: ${await wrongVerdicts(info.name, 500)} wrong verdicts in 500 steps, every core busy`,
+        `\n${info.name}: ${await wrongVerdicts(promptOf(info.name), 500)} wrong verdicts in 500 steps, every core busy`,
+      );
+  },
+  async neovim() {
+    const { step, scenario } = await neovimTimes(base, Number(values.rounds));
+    show("Neovim: one step, ms", step);
+    show("Neovim: a scenario, ms", scenario);
+    using _ = busyCores();
+    for (const version of ["0.12.2", "0.11.7", "0.10.4"])
+      console.log(
+        `\nNeovim ${version}: ${await wrongVerdicts(onNeovim(version), 1000)} wrong verdicts in 1000 steps, every core busy`,
       );
   },
   async scale() {

@@ -4,32 +4,45 @@ import { readRun } from "../../src/evidence/read.ts";
 import type { ScenarioRecord } from "../../src/evidence/schema.ts";
 import { expect, launch } from "../../src/index.ts";
 import { readTable } from "../../src/process/table.ts";
+import type { LaunchOptions } from "../../types/config.js";
 import { ROOT, TUIPROOF } from "../cli.ts";
 import { FORTY_STEPS } from "./work.ts";
 
-const config = join(ROOT, "tuiproof.config.ts");
+/** A host to type into: how to launch it, the keys after which it takes text, and the part that shows that. */
+export interface Editor {
+  options: LaunchOptions;
+  opening?: string;
+  part: string;
+}
 
-export async function ourSteps(host: string, settle: "fence" | "window"): Promise<number[]> {
-  await using app = await launch({ config, host, settle });
+export const promptOf = (host: string): Editor => ({
+  options: { config: join(ROOT, "tuiproof.config.ts"), host },
+  part: "prompt",
+});
+
+export async function ourSteps({ options, opening, part }: Editor, settle: "fence" | "window"): Promise<number[]> {
+  await using app = await launch({ ...options, settle });
+  if (opening) await app.keys(opening);
   const times: number[] = [];
   for (const [key, text] of FORTY_STEPS) {
     const start = performance.now();
     await app.keys(key);
-    await expect(app.prompt).toHaveLines([text.replace("┃  ", "")]);
+    await expect(app.part(part)).toHaveLines([text.replace("┃  ", "")]);
     times.push(performance.now() - start);
   }
   return times;
 }
 
 /** Every other step expects the text from before its key, and must fail. */
-export async function wrongVerdicts(host: string, steps: number): Promise<number> {
-  await using app = await launch({ config, host, timeouts: { stepMs: 30_000 } });
+export async function wrongVerdicts({ options, opening, part }: Editor, steps: number): Promise<number> {
+  await using app = await launch({ ...options, timeouts: { stepMs: 30_000 } });
+  if (opening) await app.keys(opening);
   let [text, wrong] = ["", 0];
   for (let step = 0; step < steps; step++) {
     const [before, full, stale] = [text, text.length === 41, step % 2 === 0];
     text = full ? "" : `${text}x`;
     await app.keys(full ? "<C-u>" : "x");
-    const checkpoint = expect(app.prompt).toHaveLines([stale ? before : text], stale ? { timeoutMs: 0 } : {});
+    const checkpoint = expect(app.part(part)).toHaveLines([stale ? before : text], stale ? { timeoutMs: 0 } : {});
     const [{ status }] = await Promise.allSettled([checkpoint]);
     if ((status === "fulfilled") === stale) wrong++;
   }
