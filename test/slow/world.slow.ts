@@ -190,3 +190,29 @@ test.each(SPECS)("on %s a plugin's own provider refreshes its token, and takes a
   for (const args of [["run", "--strict"], ["control"]])
     (await runOn(spec, { path: join(FIXTURES, "provider") }, provider, args)).exits(0);
 });
+
+test("the published opencode-subagent-statusline shows scripted token counts", async () => {
+  const scenarios = ({ scenario, expect }) =>
+    scenario("counts", { model: true, withoutPlugin: { failsAt: "running" } }, async (app) => {
+      app.model.reply().subagent("Count the ants", { description: "ants" });
+      const child = app.model.reply({ when: "ants" }).hold().text("Seven.").usage({ input: 12_000, output: 345 });
+      app.model.reply({ when: "hello" }).text("All back.");
+      await app.submit("hello");
+      await child.held;
+      await expect(app.sidebar, "running").toContainText("ants");
+      child.release();
+      await expect(app.transcript).toContainText("All back.");
+      await expect(app.sidebar, "counted").toContainText("12.3k ctx");
+    });
+  // Its peer ranges conflict.
+  const env = { npm_config_legacy_peer_deps: "true" };
+  const plugin = { tarball: "opencode-subagent-statusline-0.9.2.tgz" };
+  const project = new Project({
+    real: true,
+    config: { plugin, hosts: { v1: SPECS[0] }, viewport, timeouts, env },
+    scenarios,
+  });
+  await Bun.$`npm pack opencode-subagent-statusline@0.9.2`.cwd(project.root).quiet();
+  (await project.run()).exits(0);
+  (await project.run(["control"])).exits(0);
+});
