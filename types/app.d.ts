@@ -33,7 +33,10 @@ export interface Locator {
   lines(): string[];
   click(options?: MouseOptions & { button?: "left" | "middle" | "right"; count?: number }): Promise<void>;
   /** Presses here, moves to the target and releases. */
-  dragTo(target: Locator, options?: MouseOptions & { targetPosition?: Position }): Promise<void>;
+  dragTo(
+    target: Locator,
+    options?: MouseOptions & { button?: "left" | "middle" | "right"; targetPosition?: Position },
+  ): Promise<void>;
   /** Turns the wheel by `notches`, 1 by default. */
   scroll(direction: "up" | "down" | "left" | "right", notches?: number, options?: MouseOptions): Promise<void>;
 }

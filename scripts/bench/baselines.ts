@@ -74,6 +74,7 @@ export async function onDriver(
 ): Promise<Timing> {
   using model = withModel ? await askingModel(plan) : undefined;
   await using sandboxed = await layOut(plan, model?.url);
+  const others = readTable().map(({ pid }) => pid);
   const started = performance.now();
   const control = await TerminalControl.make({ binaryPath: plan.driver });
   const session = await control.launch({
@@ -96,7 +97,9 @@ export async function onDriver(
     bootMs = performance.now() - started;
     for (const step of steps) stepsMs.push(await take(step));
     const table = readTable();
-    const children = table.filter(({ ppid }) => ppid === process.pid).map(({ pid }) => pid);
+    const children = table
+      .filter(({ pid, ppid }) => ppid === process.pid && !others.includes(pid))
+      .map(({ pid }) => pid);
     for (const { pid } of table.filter(({ ppid }) => children.includes(ppid))) process.kill(pid, "SIGHUP");
     await poll("the exit", 5, async () => (await session.status()).state === "exited");
   } finally {

@@ -4,10 +4,12 @@ import { Fault } from "../base/errors.ts";
 import { canonical, readText } from "../base/files.ts";
 import { loadSettings, type Settings } from "../config/settings.ts";
 import { Output } from "../report/output.ts";
+import { listScenarios } from "../runner/listing.ts";
 import { scenarioFiles } from "../runner/scenario-files.ts";
 import { userTerminal } from "../terminal/user-terminal.ts";
 import { invoke } from "./invoke.ts";
 import { type LoneFlags, takesOneHost, withLoneHost } from "./lone.ts";
+import { watchSignals } from "./signals.ts";
 
 function isAmongScenarios({ root, scenarios }: Settings, file: string): boolean {
   try {
@@ -22,7 +24,12 @@ async function record(name: string, path: string, flags: LoneFlags & { model?: b
   const { prove, Recording, recordByHand } = await import("../commands/record/index.ts");
   const output = new Output({ live: false });
   const settings = await loadSettings(flags.config);
-  using recording = new Recording(resolve(path));
+  // The others may be none yet, or broken, and neither is a reason not to record.
+  const others = await listScenarios(settings, [], watchSignals().signal).catch(() => []);
+  using recording = new Recording(
+    resolve(path),
+    others.map((other) => other.name),
+  );
   const shown = relative(process.cwd(), recording.file);
   try {
     await withLoneHost(name, { ...flags, out: undefined }, output, (request) =>

@@ -112,7 +112,7 @@ async function watch(targets: string[], flags: CommonFlags): Promise<void> {
   const byKey = {
     a: () => filter(flags.grep),
     "<CR>": () => watcher.ask({}),
-    f: () => watcher.ask({ failuresOnly: true }),
+    f: () => (watcher.hasFailures ? watcher.ask({ failuresOnly: true }) : rounds.output.print("Nothing has failed.")),
     u: () => watcher.ask({ updateSnapshots: true }),
     o: () => rounds.openReport(),
     q: () => stop.abort(QUIT),

@@ -80,7 +80,7 @@ function phrasesOf(subject: Subject, lines: string[]): string[] {
   const varying = varyingIn(subject);
   const steady = lines.filter((line) => !subject.host.varies?.test(line)).map((line) => line.replace(varying, "  "));
   const phrases = steady.flatMap((line) => line.split(BETWEEN_PHRASES)).map((phrase) => phrase.trim());
-  return [...new Set(phrases.filter((phrase) => /[\p{L}\p{N}]/u.test(phrase)))];
+  return [...new Set(phrases.filter((phrase) => /[\p{L}\p{N}]/u.test(phrase) && !/^[a-z]$/i.test(phrase)))];
 }
 
 /** `before` has what was there already, which is then no news. */

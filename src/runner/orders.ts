@@ -11,6 +11,8 @@ export interface Listed extends Identity, Pick<ScenarioOptions, "hosts" | "witho
   file: string;
   /** Each line that leads to its declaration, or to that of one of its groups. */
   calls: Pick<SourceLine, "file" | "line">[];
+  /** What has been imported by then from outside the project, and is no package. */
+  outside: string[];
   skipped: boolean;
   only: boolean;
   /** Its groups' options and its own, as far as JSON holds them, if its host may boot ahead. */

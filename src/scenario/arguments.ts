@@ -128,9 +128,11 @@ const Position = strict({ col: Whole, row: Whole });
 const mouse = { position: Position, modifiers: z.array(z.enum(["shift", "alt", "ctrl"])) };
 const mouseOptions = (more: z.ZodRawShape) => fields({ ...mouse, ...more }).optional();
 
+const Button = z.enum(["left", "middle", "right"]);
+
 export const LOCATOR_STEPS: Signatures = {
-  click: { options: mouseOptions({ button: z.enum(["left", "middle", "right"]), count: Whole.min(1).max(100) }) },
-  dragTo: { target: Locator, options: mouseOptions({ targetPosition: Position }) },
+  click: { options: mouseOptions({ button: Button, count: Whole.min(1).max(100) }) },
+  dragTo: { target: Locator, options: mouseOptions({ button: Button, targetPosition: Position }) },
   scroll: {
     direction: z.enum(["up", "down", "left", "right"]),
     notches: Whole.min(0).max(10_000).optional(),

@@ -135,7 +135,7 @@ export class ScreenLocator implements Locator {
         [to, "drag"],
         [to, "release"],
       ] as const;
-      return path.map(([at, action]) => ({ ...at, action, button: "left" }));
+      return path.map(([at, action]) => ({ ...at, action, button: options.button ?? "left" }));
     });
   }
 

@@ -4,7 +4,7 @@ import type { Exit, Frames } from "../../types/screen.js";
 import { Failure } from "../base/errors.ts";
 import type { Stop } from "../base/stop.ts";
 import { clip } from "../base/text.ts";
-import { until, within } from "../base/time.ts";
+import { abortable, until, within } from "../base/time.ts";
 import type { EventLog } from "../evidence/event-log.ts";
 import { fenceOf } from "../hosts/defaults.ts";
 import type { Plan } from "../prepare/plan.ts";
@@ -153,7 +153,7 @@ export class Start {
     }
   }
 
-  end(hurry: AbortSignal): Promise<Ending> {
+  async end(hurry: AbortSignal): Promise<Ending> {
     const { plan, log } = this.#around;
     this.watchdog[Symbol.dispose]();
     const lines = [...(this.#strayOutput ?? [])].map((line) => JSON.stringify(clip(line, 120)));
@@ -162,6 +162,12 @@ export class Start {
       log.warn(`Output bypassed the host's renderer, and spoiled the screen: ${lines.join(", ")}`);
     this.#strayOutput = undefined;
     const stopSignal = this.launch.stopSignal ?? plan.host.stopSignal ?? "SIGHUP";
-    return this.terminal.end(stopSignal, plan.options.timeouts.cleanupMs, hurry);
+    const { cleanupMs } = plan.options.timeouts;
+    if (this.launch.quit && this.terminal.state === "running") {
+      const patience = AbortSignal.any([hurry, AbortSignal.timeout(cleanupMs / 4)]);
+      // The signal, and then force, deal with one that does not.
+      await abortable(this.launch.quit(patience), patience).catch(() => {});
+    }
+    return await this.terminal.end(stopSignal, cleanupMs, hurry);
   }
 }

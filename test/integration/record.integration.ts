@@ -91,3 +91,12 @@ test.concurrent("record overwrites nothing, and needs a terminal", async () => {
   (await project.cli(["record", "v1", "new.e2e.ts"])).exits(2, /needs a terminal/);
   expect(existsSync(join(project.root, "new.e2e.ts"))).toBe(false);
 });
+
+test.concurrent("a recording does not take another scenario's name", async () => {
+  const project = new Project({ scenarios: ({ scenario, typesAbc }) => scenario("Made", typesAbc) });
+  await records(async ({ app, expect }) => {
+    await app.keys("a<C-]><CR><C-\\>");
+    expect((await app.waitForExit()).code).toBe(0);
+  }, project);
+  (await project.cli(["run", "--list"])).exits(0, "made-2");
+});

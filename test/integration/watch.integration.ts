@@ -70,7 +70,8 @@ test.concurrent("a held host is replaced when its options change, in the config 
 });
 
 test.concurrent("what the build writes is no save, and a failed build is shown", async () => {
-  const build = "grep -q export source.js || { echo no export here; exit 3; }; cp source.js tui.js; date +%N > stamp";
+  const build =
+    "grep -q export source.js || { echo no export here; exit 3; }; sed -i 's/ *$//' source.js; cp source.js tui.js; date +%N > stamp";
   using watch = watching(project({ plugin: { build }, files: { "plugin/source.js": SHOUTS } }));
   expect(await watch.verdict()).toMatch(/run passed/);
   expect(await watch.save({ "plugin/source.js": "" })).toMatch(/no export here.*run failed/s);
@@ -81,6 +82,19 @@ test.concurrent("what the build writes is no save, and a failed build is shown",
     "Round 1",
     ...[2, 3, 4].map((round) => `Round ${round}, plugin/source.js changed`),
   ]);
+});
+
+test.concurrent("a save of what a scenario imports from outside the project is a save", async () => {
+  const scenarios = `import { wanted } from "../../../shared.ts";
+    scenario("one", async (app) => {
+      await app.type("abc");
+      await expect(app.prompt).toHaveLines([wanted], { timeoutMs: 300 });
+    });`;
+  using watch = watching(project({ scenarios, files: { "../shared.ts": 'export const wanted = "ABC";' } }));
+  expect(await watch.verdict()).toMatch(/run passed/);
+  await eventually("a held host", () => existsSync(join(watch.out, "ahead-1/work/v1/one/home/starts")));
+  expect(await watch.save({ "../shared.ts": 'export const wanted = "other";' })).toMatch(/run failed/);
+  await watch.end();
 });
 
 test.concurrent("a waiting checkpoint shows its diff, and a save then cancels the round", async () => {
@@ -132,6 +146,14 @@ test.concurrent("the keys rerun, filter, update snapshots and quit, and the term
     await expect(app.screen).toContainText(round("4, names that match cap", "1 passed, 0 failed"));
     await app.keys("a");
     await expect(app.screen).toContainText(round("5", "2 passed, 0 failed"));
+    await app.keys("f");
+    await expect(app.screen).toContainText("Nothing has failed.");
+    await app.keys("/none<CR>");
+    await expect(app.screen).toContainText(round("6, names that match none", "0 passed"));
+    await app.keys("/x");
+    await expect(app.screen).toContainText("(empty for all): x");
+    await app.keys("<BS><CR>");
+    await expect(app.screen).toContainText("Round 7");
     await app.keys("q");
     expect(await app.waitForExit()).toEqual({ code: 0, signal: null });
     await expect(app.terminal).toBeRestored();

@@ -21,10 +21,15 @@ describe("conformance", () => {
     await app.keys("a<CR>");
     await expect(app.screen, "proof").toContainText("Hello, a!");
   };
+  const lists = async (app, expect) => {
+    await app.keys("i- [ ] tea<Esc>:Ticks<CR>");
+    await expect(app.part("float"), "proof").toHaveLines(["tea"]);
+  };
   const KINDS = [
     ["v1", "vimlite", ownPrompt, deletes],
     ["v2", "vimlite", ownPrompt, deletes],
     ["pi", "pi-extension", ownPrompt, tallies],
+    ["neovim", "neovim-plugin", (app) => app.part("window"), lists],
     ["liner", "custom-host", ownPrompt, greets],
     ["program", "custom-host", (app) => app.screen.line(0).region({ col: 7 }), undefined],
   ];
@@ -32,11 +37,13 @@ describe("conformance", () => {
   const scenarios = ({ scenario, expect, prompt, proof }) => {
     for (const keyboard of ["auto", "legacy"])
       scenario(keyboard, { keyboard, withoutPlugin: "passes" }, async (app) => {
+        const isModal = app.host.kind === "neovim";
+        if (isModal) await app.keys("i");
         await app.type("one two");
         await expect(prompt(app)).toHaveLines(["one two"]);
         // Merged, Escape and b would be Meta-b, which moves a word back.
         await app.keys("<Esc>bX");
-        await expect(prompt(app)).toHaveLines(["one twobX"]);
+        await expect(prompt(app)).toHaveLines([isModal ? "onetwo" : "one twobX"]);
       });
     if (proof)
       scenario("proof", { withoutPlugin: { failsAt: "proof" }, timeouts: { stepMs: 3000 } }, (app) =>

@@ -200,6 +200,7 @@ describe.each(VERSIONS)("Neovim %s", (version) => {
         [],
       ]);
     }
+    expect(result.receipt("nvim").strays).toEqual([]);
     expect(byName.a.error.source).toMatchObject({ file: join(project.root, "demo.nvim/lua/demo/init.lua"), line: 2 });
     expect([byName["caught, silenced or typed"].error, byName.expected.error]).toEqual([null, null]);
   });

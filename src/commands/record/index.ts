@@ -55,6 +55,11 @@ export function prove(invocation: Invocation, recording: Recording): Promise<Sum
     const [result] = control.results;
     if (!result || control.status === "error") return { status: "error" };
     const withoutPlugin = declarationOf(result.record);
+    if (!withoutPlugin && result.record.error?.assertion)
+      return {
+        status: "passed",
+        conclusion: "It passes with the plugin, and is refused a step without it. control --all checks that.",
+      };
     recording.save({ options: { withoutPlugin } });
     return conclusionOf(withoutPlugin);
   });

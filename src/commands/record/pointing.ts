@@ -11,9 +11,16 @@ const DOUBLE_CLICK_MS = 400;
 
 const cellAt = ({ col, row }: Position) => `app.screen.region(${literal({ col, row, cols: 1, rows: 1 })})`;
 
+interface Target {
+  code: string;
+  /** Given when the locator's middle is not what was pointed at. */
+  position?: Position;
+}
+
 /** The word under the pointer, or else the phrase if only that is unique. Where there is no text, the cell. */
-function targetAt(screen: Screen, { col, row }: Position): string {
-  const isBlank = (at: number) => (screen.cells[row]?.[at]?.text ?? " ") === " ";
+function targetAt(screen: Screen, { col, row }: Position): Target {
+  const textAt = (at: number) => screen.cells[row]?.[at]?.text ?? " ";
+  const isBlank = (at: number) => textAt(at) === " ";
   const around = (ends: (at: number, step: number) => boolean) => {
     let [from, to] = [col, col];
     while (!ends(from - 1, -1)) from--;
@@ -21,19 +28,22 @@ function targetAt(screen: Screen, { col, row }: Position): string {
     const text = spanText(screen, { row, from, to });
     const matches = findText(screen, wholeScreen(screen), text);
     const index = matches.findIndex(([span]) => span?.row === row && span.from === from);
-    return { code: `app.screen.getByText(${literal(text)})`, index, isUnique: matches.length === 1 };
+    const middle = Math.floor((from + to - 1) / 2);
+    const between = spanText(screen, { row, from: Math.min(col, middle), to: Math.max(col, middle) + 1 });
+    const position = col === middle || /^[\p{L}\p{N}]+$/u.test(between) ? undefined : { col: col - from, row: 0 };
+    return { code: `app.screen.getByText(${literal(text)})`, position, index, isUnique: matches.length === 1 };
   };
-  const cell = cellAt({ col, row });
+  const cell = { code: cellAt({ col, row }) };
   if (isBlank(col)) return cell;
   const word = around(isBlank);
   const unique = [word, around((at, step) => isBlank(at) && isBlank(at + step))].find(({ isUnique }) => isUnique);
-  return unique?.code ?? (word.index < 0 ? cell : `${word.code}.nth(${word.index})`);
+  return unique ?? (word.index < 0 ? cell : { ...word, code: `${word.code}.nth(${word.index})` });
 }
 
 interface Made {
   /** Of what can be repeated, all but the count. */
   kind: string;
-  target: string;
+  target: Target;
   count: number;
   at: number;
 }
@@ -42,7 +52,7 @@ interface Made {
 export type Pointed = { code: string; replaces: boolean };
 
 export class Pointing {
-  #pressed: { event: MouseEvent; target: string } | undefined;
+  #pressed: { event: MouseEvent; target: Target } | undefined;
   #made: Made | undefined;
 
   /** Anything else has come between. */
@@ -50,7 +60,7 @@ export class Pointing {
     this.#made = undefined;
   }
 
-  #repeat(kind: string, target: string, withinMs: number): Made {
+  #repeat(kind: string, target: Target, withinMs: number): Made {
     const now = performance.now();
     const last = this.#made;
     const again = last?.kind === kind && now - last.at < withinMs;
@@ -68,9 +78,10 @@ export class Pointing {
     const direction = WHEELS[button];
     if (direction) {
       const { target, count } = this.#repeat(kind, targetAt(screen, event), Number.POSITIVE_INFINITY);
-      const notches = count > 1 || modifiers ? [`${count}`] : [];
+      const { code, position } = target;
+      const notches = count > 1 || modifiers || position ? [`${count}`] : [];
       return {
-        code: call(target, "scroll", literal(direction), ...notches, literal({ modifiers })),
+        code: call(code, "scroll", literal(direction), ...notches, literal({ position, modifiers })),
         replaces: count > 1,
       };
     }
@@ -78,14 +89,17 @@ export class Pointing {
     const pressed = this.#pressed;
     if (!pressed || !(action === "release" || (action === "press" && pressOnly))) return undefined;
     this.#pressed = undefined;
+    const held = pressed.event.button === "left" ? undefined : pressed.event.button;
     if (pressed.event.col !== col || pressed.event.row !== row) {
       // A drag selects from cell to cell.
       this.interrupt();
-      return { code: call(cellAt(pressed.event), "dragTo", cellAt(event), literal({ modifiers })), replaces: false };
+      return {
+        code: call(cellAt(pressed.event), "dragTo", cellAt(event), literal({ button: held, modifiers })),
+        replaces: false,
+      };
     }
     const { target, count } = this.#repeat(kind, pressed.target, DOUBLE_CLICK_MS);
-    const own = pressed.event.button;
-    const options = { button: own === "left" ? undefined : own, count: count > 1 ? count : undefined, modifiers };
-    return { code: call(target, "click", literal(options)), replaces: count > 1 };
+    const options = { position: target.position, button: held, count: count > 1 ? count : undefined, modifiers };
+    return { code: call(target.code, "click", literal(options)), replaces: count > 1 };
   }
 }

@@ -8,12 +8,17 @@ import { type Step, sourceOf } from "./script.ts";
 /** The file that is recorded into. It is a whole scenario at every instant. */
 export class Recording implements Disposable {
   readonly file: string;
+  #name: string;
   #options: ScenarioOptions = {};
   #steps: Step[] = [];
 
-  /** It takes the name at once, so that nothing of another's is ever overwritten. */
-  constructor(file: string) {
+  /** It takes the name at once, so that nothing of another's is ever overwritten. `taken` has other scenarios' names. */
+  constructor(file: string, taken: string[]) {
+    const wanted = basename(file).replace(/(\.e2e)?\.\w+$/, "");
     this.file = file;
+    this.#name = wanted;
+    for (let serial = 2; taken.some((name) => name.toLowerCase() === this.#name.toLowerCase()); serial++)
+      this.#name = `${wanted}-${serial}`;
     if (!/\.[cm]?[jt]sx?$/.test(file)) throw new Fault(`${file} is no name for a scenario file. End it in .e2e.ts.`);
     mkdirSync(dirname(file), { recursive: true });
     try {
@@ -24,7 +29,7 @@ export class Recording implements Disposable {
   }
 
   get #source(): string {
-    return sourceOf(basename(this.file).replace(/(\.e2e)?\.\w+$/, ""), this.#options, this.#steps);
+    return sourceOf(this.#name, this.#options, this.#steps);
   }
 
   get isEmpty(): boolean {

@@ -79,6 +79,12 @@ export class Watch {
     });
   }
 
+  /** Whether a scenario of the selection failed when it was last run. */
+  get hasFailures(): boolean {
+    const failed = this.#project && readLastFailed(this.#project.settings);
+    return this.#planned.some((one) => failed?.has(keyOf(one)));
+  }
+
   /** Cancels the round that runs, if one does. */
   ask(cause: Cause): void {
     this.#due = cause;
@@ -102,7 +108,9 @@ export class Watch {
   }
 
   #follow({ settings, files }: Project): void {
-    const named = [...files, ...this.#planned.map(({ scenario }) => scenario.file)];
+    const named = [
+      ...new Set([...files, ...this.#planned.flatMap(({ scenario }) => [scenario.file, ...scenario.outside])]),
+    ];
     this.#files.follow(settings, named, Object.keys(this.#packed?.files ?? {}));
   }
 

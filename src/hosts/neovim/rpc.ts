@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 import { Failure } from "../../base/errors.ts";
+import { sleep } from "../../base/time.ts";
 
 const [REQUEST, RESPONSE] = [0, 1];
 /** The types of buffers, windows and tab pages, each of which holds a number. */
@@ -63,6 +64,14 @@ export class Rpc {
       this.#mode = undefined;
     });
     return this.#mode;
+  }
+
+  /** A signal ends only the process that draws, and the other may be at a prompt. It throws once Neovim has gone. */
+  async quit(signal: AbortSignal): Promise<void> {
+    for (; ; await sleep(5, signal)) {
+      if ((await this.mode()).blocking) await this.call("nvim_input", "<C-c>");
+      else this.call("nvim_command", "qall!").catch(() => {});
+    }
   }
 
   isBlocked = () =>

@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { ScenarioOptions } from "../../../types/config.js";
 import { messageOf } from "../../base/errors.ts";
-import { writeJson } from "../../base/files.ts";
+import { isInside, writeJson } from "../../base/files.ts";
 import { givenTimeouts } from "../../config/options.ts";
 import { checkScenarioOptions } from "../../config/schema.ts";
 import { folderOf } from "../../evidence/files.ts";
@@ -10,7 +11,12 @@ import type { Declared } from "../../scenario/declarations.ts";
 import { loadScenarios } from "../../scenario/load.ts";
 import type { Listed, Listing, ListOrder } from "../orders.ts";
 
-function listed({ name, source, path, hooks, skipped, only }: Declared, file: string): Listed {
+const OURS = join(import.meta.dir, "../..");
+
+const isOutside = (path: string) =>
+  path.startsWith("/") && !path.includes("/node_modules/") && ![OURS, process.cwd()].some((own) => isInside(own, path));
+
+function listed({ name, source, path, hooks, skipped, only }: Declared, file: string, outside: string[]): Listed {
   const layers = path.map((declaration) => {
     const [call = { file, line: 1 }] = declaration.calls;
     const noun = declaration === path.at(-1) ? "scenario" : "group";
@@ -24,6 +30,7 @@ function listed({ name, source, path, hooks, skipped, only }: Declared, file: st
     file,
     source,
     calls: path.flatMap(({ calls }) => calls.map(({ file, line }) => ({ file, line }))),
+    outside,
     skipped,
     only,
     ahead: layers.every(allowsAhead) && !hooks.beforeBoot.length ? layers : undefined,
@@ -42,7 +49,8 @@ export async function list({ files }: ListOrder, resultFile: string, misconduct:
     for (const file of files) {
       tell({ importing: file });
       const declared = await loadScenarios(file).finally(() => misconduct.throwIfAborted());
-      scenarios.push(...declared.map((scenario) => listed(scenario, file)));
+      const outside = Object.keys(require.cache).filter(isOutside);
+      scenarios.push(...declared.map((scenario) => listed(scenario, file, outside)));
     }
     // A rejection counts as unhandled only at the end of its tick.
     await setImmediate();

@@ -19,7 +19,7 @@ local function frames_from(level)
       break
     end
     if info.source:sub(1, 1) == "@" and info.currentline > 0 then
-      local name = info.what == "main" and "main chunk" or info.name and ("function '" .. info.name .. "'")
+      local name = info.what == "main" and "main chunk" or (info.name or "") ~= "" and ("function '" .. info.name .. "'") or nil
       table.insert(frames, { file = info.source:sub(2), line = info.currentline, name = name })
     end
   end
@@ -59,5 +59,5 @@ local function look()
   end
 end
 
-on({ "SafeState", "VimLeavePre" }, look)
+on({ "SafeState", "VimLeave" }, look)
 return look
