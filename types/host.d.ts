@@ -56,6 +56,8 @@ export interface HostContext {
   withoutPlugin: boolean;
   /** A private folder with a short path, such as a socket needs. */
   scratch: string;
+  /** The sandbox's own variables and the author's `env`, which the host will get. */
+  env: Readonly<Record<string, string>>;
   /** The scripted model's base URL, when the scenario has one. */
   modelUrl: string | undefined;
   /** What to offer at that address. The first is to be selected. */
@@ -240,6 +242,10 @@ export interface Host {
     isTurn?(request: ModelRequest): boolean;
     /** A request that has a purpose is a side request if a reply with `side` is queued for it, whatever `isTurn` says. */
     purposeOf?(request: ModelRequest): SidePurpose | undefined;
+    /** The request's `lastUserText`, for a host that wraps what the user said in words of its own. */
+    userTextOf?(request: ModelRequest): string;
+    /** The answer to a side request that has no reply queued, where the host would refuse plain `text`. */
+    sideAnswer?(request: ModelRequest, text: string): string;
     /** The id and the wire of a model that names none. The defaults are `model` and `chat-completions`. */
     id?: string;
     wire?: WireName;
@@ -253,6 +259,8 @@ export interface Host {
   installFolder?(plugin: PackedPlugin, sandbox: SandboxPaths, version: string): string;
   /** Paths that the host writes into its copy of a plugin, which are not compared with the tarball. */
   writesInPlugin?: RegExp;
+  /** A plugin runs programs that may add files to its own folder, so only the packed files are compared. */
+  pluginsAddFiles?: boolean;
   /** The cause of a load failure in the author's terms, where only this host can know it. */
   diagnose?(plugin: PackedPlugin, error: string, version: string, part?: string): string | undefined;
   /** Files that the host reads from any folder above its working directory. */

@@ -9,6 +9,7 @@ import { type Connection, play, sendJson } from "./play.ts";
 import { ReplyQueue } from "./queue.ts";
 import { type HoldWatcher, type HostTools, ScriptedReply } from "./reply.ts";
 import { readRequest, WIRE_NAMES, WIRES, wireAt } from "./wires/index.ts";
+import { COUNT_PATH, countTokens } from "./wires/messages.ts";
 
 export const SIDE_ANSWER = "Scripted session";
 const SERVED = `It serves POST to ${WIRE_NAMES.map((name) => `/v1${WIRES[name].path}`).join(", ")}.`;
@@ -34,6 +35,8 @@ function refuse(response: ServerResponse, status: 400 | 404, message: string): v
 export interface ModelSetup extends HostTools {
   isTurn(request: ModelRequest): boolean;
   purposeOf?(request: ModelRequest): SidePurpose | undefined;
+  userTextOf?(request: ModelRequest): string;
+  sideAnswer?(request: ModelRequest, text: string): string;
   /** Gets each request of a turn, and each side request that takes a reply. */
   onRequest(request: ModelRequest, place: { list: "requests" | "sideRequests"; index: number }): void;
   onUnknown(request: string, warning: string): void;
@@ -98,6 +101,7 @@ export class ScriptedModel implements Model, Disposable {
 
   async #answer({ method, url = "", headers }: IncomingMessage, body: string, connection: Connection): Promise<void> {
     const [path = ""] = url.split("?");
+    if (method === "POST" && path.endsWith(COUNT_PATH)) return sendJson(connection.response, 200, countTokens(body));
     const wire = method === "POST" ? wireAt(path) : undefined;
     if (!wire) {
       const asked = clip(`${method} ${path}`, 200);
@@ -115,6 +119,7 @@ export class ScriptedModel implements Model, Disposable {
         : messageOf(error);
       throw new Failure("model", `The model got a request that it cannot read: ${why}.`);
     }
+    request.lastUserText = this.#setup.userTextOf?.(request) ?? request.lastUserText;
     const reply = this.#replyAside(request) ?? this.#replyInTurn(request);
     await play(reply, request, `scripted-${this.requests.length + this.sideRequests.length}`, connection);
   }
@@ -128,7 +133,7 @@ export class ScriptedModel implements Model, Disposable {
     if (isTurn && !reply) return undefined;
     const index = this.sideRequests.push(request) - 1;
     if (reply) this.#setup.onRequest(request, { list: "sideRequests", index });
-    return reply ?? new ScriptedReply(this.#setup).text(SIDE_ANSWER);
+    return reply ?? new ScriptedReply(this.#setup).text(this.#setup.sideAnswer?.(request, SIDE_ANSWER) ?? SIDE_ANSWER);
   }
 
   #replyInTurn(request: ModelRequest): ScriptedReply {

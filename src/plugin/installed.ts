@@ -11,10 +11,10 @@ function isSame(installed: Buffer, digest: string): boolean {
 }
 
 /** How the copy that a host installed differs from the tarball, byte for byte. */
-export function differences({ files }: PackedPlugin, folder: string, hostsOwn?: RegExp): string[] {
+export function differences({ files }: PackedPlugin, folder: string, hostsOwn?: RegExp, mayGrow = false): string[] {
   if (!existsSync(folder)) return [`${folder} does not exist`];
   const counts = (path: string) => !hostsOwn?.test(path);
-  const extra = new Set(listFiles(folder, (below) => below !== "node_modules").filter(counts));
+  const extra = new Set(mayGrow ? [] : listFiles(folder, (below) => below !== "node_modules").filter(counts));
   const found = Object.entries(files).flatMap(([packed, digest]) => {
     if (!counts(packed)) return [];
     // npm renames a packed .gitignore as it unpacks, or drops it beside an .npmignore.

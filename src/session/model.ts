@@ -35,6 +35,8 @@ export async function startModel(plan: Plan, { timeline, warn, stop }: Listeners
   return await ScriptedModel.start({
     isTurn,
     purposeOf: host.model?.purposeOf,
+    userTextOf: host.model?.userTextOf,
+    sideAnswer: host.model?.sideAnswer,
     shell: (command) => host.model?.shell?.(command, info.version) ?? lacks(host, "shell tool"),
     question: (questions) => host.model?.question?.(questions) ?? lacks(host, "question tool"),
     subagent: (task) => host.model?.subagent?.(task, info.version) ?? lacks(host, "tool for subagents"),

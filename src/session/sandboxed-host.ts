@@ -106,6 +106,7 @@ export class SandboxedHost implements AsyncDisposable {
       plugins: this.plugins,
       withoutPlugin: !this.#plan.plugin,
       scratch: this.#tarballs.path,
+      env,
       modelUrl: this.models.length ? modelUrl : undefined,
       models: this.models,
       api: options.api,

@@ -27,7 +27,7 @@ interface Startup extends Loading {
 
 function checkInstalled({ plan, sandboxed, log }: Startup, folders: string[]): void {
   for (const [index, plugin] of sandboxed.plugins.entries()) {
-    const found = differences(plugin, folders[index] ?? "", plan.host.writesInPlugin);
+    const found = differences(plugin, folders[index] ?? "", plan.host.writesInPlugin, plan.host.pluginsAddFiles);
     if (plan.plugin && index === sandboxed.plugins.length - 1)
       log.add({ type: "install-checked", matches: !found.length });
     if (found.length)

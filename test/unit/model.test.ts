@@ -7,6 +7,7 @@ import { Fault } from "../../src/base/errors.ts";
 import { until } from "../../src/base/time.ts";
 import { offeredModels } from "../../src/model/offers.ts";
 import { ScriptedModel } from "../../src/model/server.ts";
+import { readRequest } from "../../src/model/wires/index.ts";
 
 const said = (text) => [{ role: "user", content: [{ type: "text", text }] }];
 const prompt = said("hello");
@@ -145,6 +146,24 @@ test.each([
   model.reply(options).tool("bash", input);
   await model.stream().catch(() => {});
   expect(model[kind]).toEqual([expect.stringMatching(message)]);
+});
+
+test("tokens are counted by the length of the request, which takes no reply", async () => {
+  using model = await start();
+  const response = await fetch(`${model.url}/messages/count_tokens?beta=true`, {
+    method: "POST",
+    body: "x".repeat(41),
+  });
+  expect(await response.json()).toEqual({ input_tokens: 11 });
+  expect([model.requests, model.sideRequests, model.warnings]).toEqual([[], [], []]);
+});
+
+test("a system message after the results of tools does not hide them", () => {
+  const messages = [
+    { role: "user", content: [{ type: "tool_result", content: "three" }] },
+    { role: "system", content: "A task has ended." },
+  ];
+  expect(readRequest("messages", JSON.stringify({ messages }), {}).toolResults).toEqual(["three"]);
 });
 
 test("an unknown path is recorded", async () => {

@@ -106,6 +106,11 @@ class Message implements Answer {
 const resultsIn = (message: ModelMessage | undefined): Body[] =>
   Array.isArray(message?.content) ? message.content.filter((block) => block?.type === "tool_result") : [];
 
+export const COUNT_PATH = "/messages/count_tokens";
+
+/** An estimate, at four characters a token. */
+export const countTokens = (json: string) => ({ input_tokens: Math.ceil(json.length / 4) });
+
 export const messages: Wire = {
   path: "/messages",
   read(body) {
@@ -118,7 +123,7 @@ export const messages: Wire = {
       toolNames: toolNamesOf(body),
       system: systemTextOf(messages, body.system),
       lastUserText: lastUserTextOf(spoken),
-      toolResults: resultsIn(messages.at(-1)).map(({ content }) => textOf(content)),
+      toolResults: resultsIn(messages.findLast(({ role }) => role !== "system")).map(({ content }) => textOf(content)),
       parameters: parametersOf({
         temperature: body.temperature,
         topP: body.top_p,
