@@ -11,6 +11,7 @@ const EXAMPLES = {
   guard: true,
   "pi-extension": true,
   "neovim-plugin": true,
+  "claude-plugin": true,
   "any-program": false,
   "custom-host": true,
 };

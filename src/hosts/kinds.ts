@@ -1,12 +1,13 @@
 import type { Host, Manifest, PackedPlugin } from "../../types/host.js";
 import { Fault } from "../base/errors.ts";
+import { claudeCode } from "./claude-code/index.ts";
 import { titleOf } from "./defaults.ts";
 import type { HostKind, PackageSource, Survey } from "./kind.ts";
 import { neovim } from "./neovim/index.ts";
 import { opencode } from "./opencode/index.ts";
 import { pi } from "./pi/index.ts";
 
-export const KINDS = new Map<string, HostKind>([opencode, pi, neovim].map((kind) => [kind.host.kind, kind]));
+export const KINDS = new Map<string, HostKind>([opencode, pi, neovim, claudeCode].map((kind) => [kind.host.kind, kind]));
 
 type Looks = { manifest: Manifest; files: Record<string, unknown> };
 

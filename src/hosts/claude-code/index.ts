@@ -1,0 +1,43 @@
+import type { Host } from "../../../types/host.js";
+import type { HostKind } from "../kind.ts";
+import { RESERVED_ENV } from "./isolation.ts";
+import { prepare } from "./launch.ts";
+import { identify } from "./manifest.ts";
+import { model } from "./model.ts";
+import { PIN, packages, sources } from "./releases.ts";
+import { abovePrompt, answer, dialog, footer, permission, prompt, question, toast, transcript } from "./screen.ts";
+import { claims, survey } from "./survey.ts";
+
+const host: Host = {
+  kind: "claude-code",
+  title: "Claude Code",
+  executable: "claude",
+  // It needs none of them itself, but most hooks and MCP servers do.
+  tools: ["node", "npm", "npx"],
+  parseVersion: (output) => /^(\d+\.\d+\.\d+\S*) \(Claude Code\)/m.exec(output)?.[1],
+  pack: "git",
+  defaults: { routes: {} },
+  prepare,
+  parts: { prompt, answer, transcript, permission, question, dialog, toast, footer, abovePrompt },
+  exitKeys: "<C-d><C-d>",
+  varies: /^[·✢*✳✶✻✽] |\/effort$|Debug mode enabled|^Try "/,
+  pastePlaceholder: /\[Pasted text #\d+[^\]]*\]/,
+  commandPattern: /^\//,
+  model,
+  pluginsAddFiles: true,
+  configNames: [".claude", ".mcp.json", "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"],
+  reservedEnv: RESERVED_ENV,
+};
+
+export const claudeCode: HostKind = {
+  host,
+  pins: { claude: PIN },
+  claims,
+  identify,
+  survey,
+  // A copy on PATH is logged in, and updates itself.
+  shunsPath: true,
+  form: "binary",
+  packages,
+  sources,
+};

@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import type { HostContext, HostLaunch, LoadState, PluginError } from "../../../types/host.js";
+import { Fault } from "../../base/errors.ts";
+import { liveRecord, sessionOf } from "./conversation.ts";
+import { configure, environment } from "./isolation.ts";
+import { judgeLoad } from "./loading.ts";
+import { Log, pluginLog } from "./log.ts";
+import { asInstalled, install, listOptions, stock } from "./marketplace.ts";
+import { ErrorReader } from "./plugin-errors.ts";
+import { dialog, prompt, question } from "./screen.ts";
+import { ServerWatch } from "./servers.ts";
+
+export async function prepare(context: HostContext): Promise<HostLaunch> {
+  const { sandbox, binary, restart } = context;
+  const env = environment(context);
+  const stocked = await stock(context);
+  const mode = configure(context, listOptions(stocked));
+  const failed = restart ? undefined : await install(context, stocked, env);
+  const all = stocked.map((listed) => asInstalled(context, listed));
+  const logFile = join(sandbox.root, "debug.log");
+  const log = new Log(logFile);
+  const errors = new ErrorReader(all);
+  /** Set once the plugins are active. What goes wrong before that is a load failure first. */
+  let servers: ServerWatch | undefined;
+
+  function load(): LoadState {
+    const state = failed ?? judgeLoad(all, log.read());
+    if (state.state === "active") servers = new ServerWatch(all, liveRecord(sandbox.home).pid);
+    return state;
+  }
+
+  function pluginErrors(): PluginError[] {
+    if (!servers) return [];
+    // The log is read after the processes, so that it tells of any that the host has stopped.
+    const gone = servers.gone();
+    return [...errors.next(log.read()), ...gone.flatMap(({ plugin, server }) => errors.death(plugin, server) ?? [])];
+  }
+
+  return {
+    command: [binary, "--permission-mode", mode, "--debug-file", logFile],
+    env,
+    // Under this profile the driver does not answer the query for the kitty protocol.
+    profile: context.keyboard === "legacy" ? "opentui" : undefined,
+    load,
+    // A mod may ask something as the session starts.
+    ready: (screen) =>
+      prompt(screen) || (all.length && (question(screen) || dialog(screen)))
+        ? { state: "ready" }
+        : { state: "waiting", for: "the prompt" },
+    pluginErrors,
+    pluginLog: () => pluginLog(log.read()),
+    errors: () => log.read().flatMap(({ level, text }) => (level === "ERROR" ? text : [])),
+    connect: async () => ({
+      session: sessionOf(sandbox.home),
+      get client(): never {
+        throw new Fault("Claude Code has no API for app.client.");
+      },
+    }),
+  };
+}

@@ -1,0 +1,81 @@
+// How the host is pointed at the scripted model, and how it speaks to it.
+import type { Host, HostContext } from "../../../types/host.js";
+import type { ModelRequest } from "../../../types/model.js";
+import { Fault } from "../../base/errors.ts";
+import { asList, asTable } from "./json.ts";
+
+/** Stands for the model that the host picks by itself, whose prices and limits it knows. */
+const HOSTS_CHOICE = "default";
+/** It has no route, so a turn reaches nothing. */
+const NO_MODEL = "https://no-model.invalid";
+
+export function modelEnv({ models, modelUrl }: HostContext): Record<string, string> {
+  const [model, ...others] = models;
+  if (!model || !modelUrl) return { ANTHROPIC_BASE_URL: NO_MODEL };
+  const { id, context, output, cost, wire, fromPlugin } = model;
+  if (others.length || cost || fromPlugin || wire !== "messages")
+    throw new Fault("model: Claude Code takes one model, on the messages wire, with only id, context and output.");
+  // It heeds a context only for a model that it does not know.
+  const named = id === HOSTS_CHOICE ? context && "scripted" : id;
+  return {
+    ANTHROPIC_BASE_URL: new URL(modelUrl).origin,
+    ...(named && { ANTHROPIC_MODEL: named }),
+    ...(context && { CLAUDE_CODE_MAX_CONTEXT_TOKENS: `${context}` }),
+    ...(output && { CLAUDE_CODE_MAX_OUTPUT_TOKENS: `${output}` }),
+  };
+}
+
+export const textsOf = (content: unknown): string[] =>
+  typeof content === "string"
+    ? [content]
+    : asList(content).flatMap((block) => {
+        const { text } = asTable(block);
+        return typeof text === "string" ? text : [];
+      });
+
+export const withoutPasteMarks = (text: string) =>
+  text.replace(/\n{0,2}<pasted_content id="(\w+)">\n([\s\S]*?)\n<\/pasted_content id="\1">\n{0,2}/g, "$2");
+
+function userTextOf({ messages }: ModelRequest): string {
+  const texts = messages.filter(({ role }) => role === "user").flatMap(({ content }) => textsOf(content));
+  return withoutPasteMarks(texts.findLast((text) => !text.startsWith("<system-reminder>")) ?? "").trimEnd();
+}
+
+/** The host wants JSON for a title, and for the verdict of a hook that is a prompt. */
+function sideAnswer({ body }: ModelRequest, text: string): string {
+  const fields = asTable(asTable(asTable(asTable(body.output_config).format).schema).properties);
+  if ("ok" in fields) return JSON.stringify({ ok: true, reason: text });
+  return "title" in fields ? JSON.stringify({ title: text }) : text;
+}
+
+export const model: Host["model"] = {
+  id: HOSTS_CHOICE,
+  wire: "messages",
+  offersModels: true,
+  userTextOf,
+  sideAnswer,
+  isTurn: ({ tools }) => tools.length > 0,
+  purposeOf({ system, lastUserText }) {
+    if (/^You are naming a coding session/m.test(system)) return "title";
+    return /^Your task is to create a detailed summary of/m.test(lastUserText) ? "compaction" : undefined;
+  },
+  shell: (command) => ({ name: "Bash", input: { command } }),
+  subagent: ({ agent = "general-purpose", ...task }) => ({
+    name: "Agent",
+    input: { ...task, subagent_type: agent, run_in_background: false },
+  }),
+  question: (questions) => ({
+    name: "AskUserQuestion",
+    input: {
+      questions: questions.map(({ question, header = "Question", options, multiple = false }) => ({
+        question,
+        header,
+        multiSelect: multiple,
+        options: options.map((option) => ({
+          description: "",
+          ...(typeof option === "string" ? { label: option } : option),
+        })),
+      })),
+    },
+  }),
+};
