@@ -1,0 +1,178 @@
+import { expect, test } from "bun:test";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { cleanUpAfterAll, commit, FIXTURES, Project, ROOT, run, temporary, write } from "../support/project.ts";
+
+cleanUpAfterAll();
+
+const hosts = { claude: "claude-code@2.1.358" };
+const EXAMPLE = join(ROOT, "examples/claude-plugin");
+const fixture = (name) => join(FIXTURES, "claude-code", name);
+
+function smoke(plugin, ...args) {
+  const project = new Project({ real: true });
+  return project.run(["smoke", plugin, ...args], { cwd: project.base });
+}
+
+function copyOfExample(files = {}) {
+  const folder = temporary();
+  cpSync(EXAMPLE, folder, { recursive: true });
+  return write(folder, files);
+}
+
+function expectDiagnosis(result, message) {
+  expect(result.exits(1).summary.verdicts, result.output).toMatchObject([
+    { host: "claude", verdict: "does-not-load", detail: expect.stringMatching(message) },
+  ]);
+}
+
+test.each([
+  ["bad-manifest", /refuses to install it/],
+  ["mod-throws", /hooks\/register.js threw as it was loaded: boom in register/],
+  ["mod-import-missing", /hooks\/register.js imports hooks\/helper.js, which is not in the tarball/],
+  ["hook-event-misspelled", /Its PreToolUs hook would never run/],
+  ["hook-not-executable", /Its Stop hook runs stop.sh, which is not executable/],
+  ["server-throws", /Its MCP server "notes" did not start: Error: boom in the server/],
+  ["misplaced-commands", /Move it to commands\/hi.md/],
+  ["nothing", /finds nothing in it/],
+])("smoke diagnoses %s", async (name, message) => expectDiagnosis(await smoke(fixture(name)), message));
+
+test("smoke diagnoses a script that git ignores", async () => {
+  const folder = copyOfExample({ ".gitignore": "guard.mjs" });
+  commit(folder, "first");
+  expectDiagnosis(await smoke(folder), /Its PreToolUse hook runs hooks\/guard.mjs, which git ignores/);
+});
+
+test("smoke takes a plugin with no manifest, and names the plugins of a marketplace", async () => {
+  const marketplace = { name: "shop", owner: { name: "a" }, plugins: [{ name: "hi", source: "./plugins/hi" }] };
+  const folder = write(temporary(), {
+    ".claude-plugin/marketplace.json": JSON.stringify(marketplace),
+    "plugins/hi/commands/hi.md": "Say hi.",
+  });
+  (await smoke(folder)).exits(2, "is a marketplace, and not a plugin", "./plugins/hi");
+  expect((await smoke(join(folder, "plugins/hi"), "--strict")).exits(0).record("claude").loaded).toEqual(["commands"]);
+});
+
+test("turns go as scripted, and nothing else is reached", async () => {
+  const scenarios = ({ scenario, expect }) => {
+    scenario("forms", { model: true, viewport: { cols: 50, rows: 30 } }, async (app) => {
+      app.model.reply().shell("touch made");
+      app.model.reply().question("Which one?", ["Tea", "Rice"]);
+      app.model.reply().text("Noted.");
+      await app.submit("one\ntwo\nthree\nfour\nfive");
+      await expect(app.permission).toContainText("touch made");
+      await app.keys("<CR>");
+      await expect(app.question).toContainText("Which one?");
+      await app.keys("<Down><Down>");
+      await expect(app.answer).toHaveLines([""]);
+      await app.type("Soup");
+      await expect(app.answer).toHaveLines(["Soup"]);
+      await app.keys("<CR>");
+      await expect(app.transcript).toContainText("Noted.");
+      expect(app.model.requests[0].lastUserText).toBe("one\ntwo\nthree\nfour\nfive");
+      expect(app.model.requests[2].toolResults[0]).toContain("Soup");
+      const calls = async () => (await app.session.toolCalls()).map(({ name, state }) => `${name} ${state}`);
+      await expect.poll(calls).toEqual(["Bash completed", "AskUserQuestion completed"]);
+      expect(app.model.sideRequests).toHaveLength(1);
+    });
+
+    const statusLine = { type: "command", command: `grep -o '"used_percentage":[0-9]*'` };
+    scenario("holds", { model: { context: 200_000 }, hostConfig: { statusLine } }, async (app) => {
+      app.model.reply().subagent("Look around", { agent: "faulty:scout" });
+      app.model.reply({ when: "Look around" }).text("Nothing here.");
+      app.model.reply().text("It is back.").usage({ input: 50_000, output: 10 });
+      await app.submit("Send the scout.");
+      await expect(app.footer).toContainText('"used_percentage":25');
+      expect(app.model.requests[1].system).toContain("You are the scout.");
+      await expect.poll(async () => (await app.session.children())[0]?.messages.at(-1).text).toBe("Nothing here.");
+      const turn = app.model.reply().text("first half\n").hold().text("second half");
+      await app.submit("Go on.");
+      await turn.held;
+      await expect(app.transcript).toContainText("first half");
+      await expect.poll(() => app.session.status()).toBe("busy");
+      await app.keys("<Esc>");
+      await expect.poll(() => turn.aborted).toBe(true);
+      app.model.reply({ side: "compaction" }).text("<summary>The gist.</summary>");
+      await app.submit("/compact");
+      await expect(app.transcript).toContainText("Compacted");
+    });
+
+    scenario("restart", { model: true, pluginOptions: { words: ["a", "b"], size: 3 } }, async (app) => {
+      app.model.reply().shell("echo toast");
+      app.model.reply().text("Said.");
+      await app.submit("Say it.");
+      await expect(app.toast).toHaveLines(["faulty", "Well done"]);
+      await expect(app.transcript).toContainText("Said.");
+      await app.restart();
+      await expect(app.transcript).toHaveLines(['∷ faulty: options: [["a","b"],3]']);
+      await app.submit("/model");
+      await expect(app.dialog).toContainText("Select model");
+    });
+  };
+  const config = { hosts, plugin: { path: fixture("faulty") }, alongside: [EXAMPLE] };
+  const result = (await run({ real: true, config, scenarios }, ["run", "--strict"])).exits(0, "3 passed");
+  expect(result.record("claude").loaded).toEqual(["skills", "agents", "hooks", "mcp", "mod"]);
+});
+
+test("what fails after the load is the plugin's error", async () => {
+  const scenarios = ({ scenario, expect }) => {
+    const hostConfig = { permissions: { allow: ["mcp__plugin_faulty_frail"] } };
+    scenario.each([
+      ["hook", "Bash", { command: "echo hook" }],
+      ["mod", "Bash", { command: "echo mod" }],
+      ["call", "mcp__plugin_faulty_frail__die", {}],
+      ["idle", "mcp__plugin_faulty_frail__die", { later: true }],
+    ])("%s", { model: true, hostConfig }, async (app, _, tool, input) => {
+      app.model.reply().tool(tool, input);
+      app.model.reply().hold();
+      await app.submit("Go.");
+      await expect(app.transcript).toContainText("never said");
+    });
+  };
+  const result = (await run({ real: true, config: { hosts, plugin: { path: fixture("faulty") } }, scenarios })).exits(1);
+  const errors = result.receipt("claude").scenarios.map(({ name, error }) => [name, `${error.kind}: ${error.message}`]);
+  const death = expect.stringMatching(/^plugin-error: .*boom in the server\n.*server.mjs:5.*MCP server "frail"/s);
+  expect(Object.fromEntries(errors), result.output).toMatchObject({
+    hook: expect.stringMatching(/^plugin-error: .*RangeError: boom in the hook\n.*crash.mjs:5.*PreToolUse:Bash hook/s),
+    mod: expect.stringMatching(/^plugin-error: .*TypeError: boom in the mod\n\(its mod's tool.call hook\)/),
+    call: death,
+    ...(process.platform === "linux" && { idle: death }),
+  });
+});
+
+test("options and settings that cannot hold are refused", async () => {
+  const scenarios = ({ scenario, expect }) => {
+    const refused = [
+      { pluginOptions: { colour: 1 } },
+      { pluginOptions: { size: 9 } },
+      { env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:1" } },
+      { hostConfig: { apiKeyHelper: "true" } },
+      { hostConfig: { env: { NO_PROXY: "localhost" } } },
+      { files: { ".claude/settings.json": '{ "env": { "DISABLE_AUTOUPDATER": "0" } }' } },
+      { model: { cost: { input: 1 } } },
+    ];
+    for (const [index, options] of refused.entries())
+      scenario(`${index}`, options, (app) => expect(app.prompt).toHaveLines([""]));
+  };
+  (await run({ real: true, config: { hosts, plugin: { path: fixture("faulty") } }, scenarios })).exits(
+    2,
+    'no option "colour" in its userConfig. It has words, size.',
+    "must be at most 5",
+    "setting ANTHROPIC_BASE_URL would undo",
+    "hostConfig.apiKeyHelper would undo",
+    "hostConfig.env.NO_PROXY would undo",
+    "settings.env.DISABLE_AUTOUPDATER would undo",
+    "takes one model",
+    "7 in error",
+  );
+});
+
+test("init writes a scenario that passes, and a copy on PATH is never run", async () => {
+  const project = new Project({ real: true });
+  const cwd = write(temporary(), { ".claude-plugin/plugin.json": '{ "name": "hi" }', "commands/hi.md": "Say hi." });
+  const bin = write(temporary(), { claude: '#!/bin/sh\n: > "$0.ran"\necho "2.1.358 (Claude Code)"\n' });
+  const env = { PATH: `${bin}:${project.env.PATH}` };
+  (await project.cli(["init"], { cwd, env })).exits(0, "claude-code@2.1.358");
+  (await project.run(["run", "--strict"], { cwd, env })).exits(0, "(provisioned)", "1 passed");
+  expect(await Bun.file(join(bin, "claude.ran")).exists()).toBe(false);
+});
