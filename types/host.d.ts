@@ -134,7 +134,7 @@ export interface HostLaunch {
   /** In place of the host's. */
   stopSignal?: string;
   /** Has it quit by its own means, where the signal would leave a part of it behind. The signal follows. */
-  quit?(signal: AbortSignal): Promise<void>;
+  quit?(timeoutMs: number): Promise<void>;
   /** Polled before any key is sent. `output` is the text of the screen and its scrollback. Needed by a host that loads plugins. */
   load?(output: string): LoadState;
   /** Polled once the plugins are active. `output` has the scrollback too. */

@@ -29,7 +29,7 @@ jobs:
   integration:
     name: Harness integration tests
     runs-on: ubuntu-24.04
-    timeout-minutes: 15
+    timeout-minutes: 25
     steps:
       - uses: actions/checkout@v7
         with:

@@ -8,7 +8,9 @@ const METHODS = {
     capabilities: { tools: {} },
     serverInfo: { name: "notes", version: "1.0.0" },
   }),
-  "tools/list": () => ({ tools: [{ name: "count", description: "Counts the notes.", inputSchema: { type: "object" } }] }),
+  "tools/list": () => ({
+    tools: [{ name: "count", description: "Counts the notes.", inputSchema: { type: "object" } }],
+  }),
   "tools/call": () => ({ content: [{ type: "text", text: `${readdirSync("notes").length} notes` }] }),
 };
 

@@ -89,6 +89,8 @@ scenario("smoke", async (app) => {
   const session = scenarioContext()?.session;
   const editor = session?.plan.host.editor;
   if (editor) {
+    const untried = await session.current.launch.wake?.();
+    if (untried) session.log.warn(untried);
     await app.keys(editor.keys);
     await app.type(TEXT);
     await expect(app.screen, "takes-keys").toContainText(TEXT);

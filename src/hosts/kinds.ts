@@ -7,7 +7,9 @@ import { neovim } from "./neovim/index.ts";
 import { opencode } from "./opencode/index.ts";
 import { pi } from "./pi/index.ts";
 
-export const KINDS = new Map<string, HostKind>([opencode, pi, neovim, claudeCode].map((kind) => [kind.host.kind, kind]));
+export const KINDS = new Map<string, HostKind>(
+  [opencode, pi, neovim, claudeCode].map((kind) => [kind.host.kind, kind]),
+);
 
 type Looks = { manifest: Manifest; files: Record<string, unknown> };
 

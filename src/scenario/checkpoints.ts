@@ -138,7 +138,8 @@ export class Checkpoints {
 
     const timeoutMs = check.options.timeoutMs ?? session.timeouts.stepMs;
     const holdMs = Math.max(check.options.holdMs ?? 0, check.needsWindow || maybeAlreadyTrue ? WINDOW_MS : 0);
-    const settled = await session.current.settle({ read, readFrame: check.readFrame, timeoutMs, holdMs });
+    const isExcused = check.options.timeoutMs === undefined ? session.current.firstTurn.isLoading : undefined;
+    const settled = await session.current.settle({ read, readFrame: check.readFrame, timeoutMs, isExcused, holdMs });
     const failed = timeoutMs ? `failed for ${timeoutMs} ms` : "failed";
     const unsettled = `matched but did not stay so within ${timeoutMs} ms`;
     this.#save(checkpoint, settled, settled.outcome === "unsettled" ? unsettled : failed);

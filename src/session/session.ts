@@ -15,6 +15,7 @@ import type { Input } from "../terminal/input.ts";
 import type { Ending } from "../terminal/pty.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import { Evidence } from "./evidence.ts";
+import { FirstTurn } from "./first-turn.ts";
 import { FrameHistory } from "./frame-history.ts";
 import { labelOf } from "./load-failure.ts";
 import { startModel } from "./model.ts";
@@ -147,7 +148,8 @@ export class Session {
     const launch = await this.sandboxed.prepare(this.#model?.url);
     stop.signal.throwIfAborted();
     const recording = this.evidence.nextRecording(this.clockMs);
-    this.#start = new Start({ plan, log, stop, sandboxed: this.sandboxed, errors: this.#errors }, launch);
+    const firstTurn = new FirstTurn(this.#model, this.patienceMs);
+    this.#start = new Start({ plan, log, stop, sandboxed: this.sandboxed, errors: this.#errors }, launch, firstTurn);
     await this.#start.spawn(recording);
   }
 

@@ -13,6 +13,7 @@ import { Input } from "../terminal/input.ts";
 import type { Ending } from "../terminal/pty.ts";
 import { type Reading, type Settled, settle, type Wait } from "../terminal/settle.ts";
 import { Terminal } from "../terminal/terminal.ts";
+import type { FirstTurn } from "./first-turn.ts";
 import type { PluginErrors } from "./plugin-errors.ts";
 import type { SandboxedHost } from "./sandboxed-host.ts";
 import { awaitReady, NeverReady } from "./startup.ts";
@@ -34,6 +35,7 @@ export class Start {
   readonly input: Input;
   readonly servers: readonly Server[];
   readonly watchdog: Watchdog;
+  readonly firstTurn: FirstTurn;
   api: { client: unknown; session?: HostSession } | undefined;
   framesWhenReady: Frames | undefined;
   /** From then on, a host that is gone fails nothing. */
@@ -41,7 +43,7 @@ export class Start {
   #around: Surroundings;
   #strayOutput: ReadonlySet<string> | undefined;
 
-  constructor(around: Surroundings, launch: Start["launch"]) {
+  constructor(around: Surroundings, launch: Start["launch"], firstTurn: FirstTurn) {
     const { plan, log, stop, sandboxed, errors } = around;
     const { host, options } = plan;
     const { viewport, keyboard, keyDelayMs, timeouts } = options;
@@ -68,6 +70,7 @@ export class Start {
     };
     this.#around = around;
     this.launch = launch;
+    this.firstTurn = firstTurn;
     this.terminal = terminal;
     this.input = new Input(terminal, keys, timeouts.startupMs);
     this.servers = sandboxed.servers;
@@ -166,7 +169,7 @@ export class Start {
     if (this.launch.quit && this.terminal.state === "running") {
       const patience = AbortSignal.any([hurry, AbortSignal.timeout(cleanupMs / 4)]);
       // The signal, and then force, deal with one that does not.
-      await abortable(this.launch.quit(patience), patience).catch(() => {});
+      await abortable(this.launch.quit(cleanupMs / 4), patience).catch(() => {});
     }
     return await this.terminal.end(stopSignal, cleanupMs, hurry);
   }

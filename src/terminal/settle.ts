@@ -21,6 +21,8 @@ export interface Wait<R extends Reading> {
   /** Reads a completed frame at once, where that can be done. A hold then misses nothing between its readings. */
   readFrame?(screen: Screen): R | undefined;
   timeoutMs: number;
+  /** While this is true, `timeoutMs` has not begun. */
+  isExcused?: (() => boolean) | undefined;
   /** How long it must stay true, even behind a fence. */
   holdMs: number;
   /** It has passed before, so the first frame that fails ends the wait. */
@@ -98,10 +100,11 @@ export async function settle<R extends Reading>(options: SettleOptions<R>): Prom
   using hold = new Hold(options);
   let reading: R | undefined;
   try {
-    const deadline = performance.now() + options.timeoutMs;
+    let deadline = performance.now() + options.timeoutMs;
     let fenced = await input.settle();
     for (let lastWhole = performance.now(); ; await sleep(POLL_MS, signal)) {
       const now = performance.now();
+      if (options.isExcused?.()) deadline = now + options.timeoutMs;
       await terminal.sync();
       if (terminal.exit) await assertAlive();
       if (torn()) {

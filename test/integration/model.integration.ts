@@ -50,3 +50,27 @@ test.concurrent("an unknown path is a warning, and a host that cannot be told of
   const config = { plugin: false, hosts: { cat: { command: ["cat"], ready: "x" } } };
   (await run({ config, scenarios: one(body, { model: { context: 9000 } }) })).exits(2, "cannot be told of models");
 });
+
+test.concurrent("stepMs does not run while the host loads its first turn, and does so afterwards", async () => {
+  const scenarios = ({ scenario, expect }) => {
+    const request = { stream: true, tools: [{}], messages: [{ role: "user", content: "1" }] };
+    const slowTurn = async (app, options) => {
+      const count = app.model.requests.length + 1;
+      app.model.reply().text("hi");
+      await app.submit("1");
+      const ask = () => fetch(`${app.model.url}/chat/completions`, { method: "POST", body: JSON.stringify(request) });
+      setTimeout(() => ask().catch(() => {}), 4000);
+      await expect.poll(() => app.model.requests.length, `turn-${count}`, options).toBe(count);
+    };
+    scenario("two turns", { model: true }, async (app) => {
+      await slowTurn(app);
+      await slowTurn(app);
+    });
+    scenario("its own deadline", { model: true }, (app) => slowTurn(app, { timeoutMs: 500 }));
+  };
+  const { scenarios: records } = (await run({ scenarios })).exits(1).receipt();
+  expect(records.map(({ checkpoints }) => checkpoints.map(({ status }) => status))).toEqual([
+    ["passed", "failed"],
+    ["failed"],
+  ]);
+});

@@ -129,7 +129,9 @@ test("what fails after the load is the plugin's error", async () => {
       await expect(app.transcript).toContainText("never said");
     });
   };
-  const result = (await run({ real: true, config: { hosts, plugin: { path: fixture("faulty") } }, scenarios })).exits(1);
+  const result = (await run({ real: true, config: { hosts, plugin: { path: fixture("faulty") } }, scenarios })).exits(
+    1,
+  );
   const errors = result.receipt("claude").scenarios.map(({ name, error }) => [name, `${error.kind}: ${error.message}`]);
   const death = expect.stringMatching(/^plugin-error: .*boom in the server\n.*server.mjs:5.*MCP server "frail"/s);
   expect(Object.fromEntries(errors), result.output).toMatchObject({

@@ -25,11 +25,15 @@ describe("conformance", () => {
     await app.keys("i- [ ] tea<Esc>:Ticks<CR>");
     await expect(app.part("float"), "proof").toHaveLines(["tea"]);
   };
+  const counts = async (app, expect) => {
+    await expect(app.part("abovePrompt"), "proof").toContainText("0 seen");
+  };
   const KINDS = [
     ["v1", "vimlite", ownPrompt, deletes],
     ["v2", "vimlite", ownPrompt, deletes],
     ["pi", "pi-extension", ownPrompt, tallies],
     ["neovim", "neovim-plugin", (app) => app.part("window"), lists],
+    ["claude", "claude-plugin", ownPrompt, counts],
     ["liner", "custom-host", ownPrompt, greets],
     ["program", "custom-host", (app) => app.screen.line(0).region({ col: 7 }), undefined],
   ];

@@ -42,7 +42,8 @@ function* documents({ name, folder, contents }: Listed, entries: readonly Entry[
     const one = kind.slice(0, -1);
     if (find(entries, `^Loaded ([1-9]\\d* ${kind}|(inline (content )?)?${one}) from plugin ${RegExp.escape(name)}[ :]`))
       yield { active: kind };
-    else if (hasListed(name, entries)) yield { error: "", cause: `It has ${kind}, but Claude Code loads none of them.` };
+    else if (hasListed(name, entries))
+      yield { error: "", cause: `It has ${kind}, but Claude Code loads none of them.` };
     else yield { awaited: `the ${kind} of ${name}` };
   }
   for (const { text } of entries) {
@@ -157,8 +158,7 @@ export function judgeLoad(all: Listed[], entries: readonly Entry[]): LoadState {
   const awaited = signs.flat().find((sign) => "awaited" in sign);
   if (awaited) return { state: "waiting", for: awaited.awaited };
   // Keys that come while the host is still reading its plugins can be a second late.
-  if (!entries.some(({ text }) => text.startsWith("Loaded plugins - ")))
-    return { state: "waiting" };
+  if (!entries.some(({ text }) => text.startsWith("Loaded plugins - "))) return { state: "waiting" };
   const parts = signs.map((own) => [...new Set(own.flatMap((sign) => ("active" in sign ? sign.active : [])))]);
   for (const [plugin, listed] of all.entries()) {
     const refusal = parts[plugin]?.length ? undefined : emptiness(listed);

@@ -84,7 +84,7 @@ export async function prepare(context: HostContext): Promise<HostLaunch> {
     pluginErrors: (terminal) => (loading.isOver ? errors.all(terminal) : []),
     errors: () =>
       ["log", "nvim.log"].flatMap((name) => readLog(join(sandbox.state, "nvim", name)).match(/^ERR .*/gm) ?? []),
-    quit: (signal) => rpc.quit(signal),
+    quit: (timeoutMs) => rpc.quit(AbortSignal.timeout(timeoutMs)),
     isBlocked: () => rpc.isBlocked(),
     connect: async (api) => ({ client: clientOf(rpc, api) }),
     wake: () => rpc.call("nvim_exec_lua", "return require('tuiproof').wake()", []) as Promise<string | undefined>,
