@@ -1,7 +1,8 @@
-// Writes the JSON Schemas of the receipt and the summary from the code.
+// Writes the JSON Schemas of the receipt, the summary and coverage from the code.
 import { join } from "node:path";
 import { z } from "zod";
 import { writeJson } from "../src/base/files.ts";
+import { Coverage } from "../src/evidence/coverage.ts";
 import { Receipt, Summary } from "../src/evidence/schema.ts";
 import { ROOT } from "./cli.ts";
 
@@ -9,6 +10,7 @@ import { ROOT } from "./cli.ts";
 export const jsonSchemas = () => ({
   "schemas/receipt.schema.json": z.toJSONSchema(Receipt, { io: "input" }),
   "schemas/summary.schema.json": z.toJSONSchema(Summary, { io: "input" }),
+  "schemas/coverage.schema.json": z.toJSONSchema(Coverage, { io: "input" }),
 });
 
 if (import.meta.main) for (const [file, schema] of Object.entries(jsonSchemas())) writeJson(join(ROOT, file), schema);

@@ -71,6 +71,8 @@ export interface PluginConfig {
   name?: string;
   /** A ready tarball, in place of packing. */
   tarball?: string;
+  /** The files that coverage and automatic mutants take: folders and globs in the package; `!glob` excludes. */
+  sources?: string[];
   /** On OpenCode, the halves that users list. The default is all that the host finds in the package. */
   halves?: ("tui" | "server")[];
 }

@@ -125,7 +125,7 @@ export async function invoke(targets: string[], flags: CommonFlags, command: Inv
   }
   process.exitCode = (await command.run(invocation)).exitCode ?? EXIT_CODES.error;
   try {
-    if (published) (await import("../report/github.ts")).tellGithub(published);
+    if (published) (await import("../report/github.ts")).tellGithub(published, settings.root);
   } catch (error) {
     report.handle({ type: "warning", message: `GitHub's job summary could not be written: ${messageOf(error)}` });
   }

@@ -3,7 +3,8 @@ import type { Command } from "commander";
 import { Fault } from "../base/errors.ts";
 import { readRun } from "../evidence/read.ts";
 import { EXIT_CODES } from "../evidence/status.ts";
-import { Output, toneOf } from "../report/output.ts";
+import { coverageTable } from "../report/coverage.ts";
+import { Output, table, toneOf } from "../report/output.ts";
 import { mergedTotals } from "../report/totals.ts";
 import { claimFolder } from "../sandbox/location.ts";
 import { saveLatestRun } from "./latest-run.ts";
@@ -19,7 +20,9 @@ async function report(folders: string[], { out, markdown }: { out?: string; mark
   }
   if (markdown) process.stdout.write((await import("../report/markdown.ts")).toMarkdown(merged));
   else {
+    const { head = [], rows = [] } = merged.coverage ? coverageTable(merged.coverage) : {};
     new Output().print(
+      ...(rows.length ? table(head, rows) : []),
       ...merged.gaps.map((text) => ({ text, tone: "red" as const })),
       { text: `${merged.status}. ${mergedTotals(merged)}.`, tone: toneOf(merged.status) },
       `Report: ${resolve(out ?? "", "report.html")}`,

@@ -11,6 +11,7 @@ interface Flags extends CommonFlags {
   shard?: ReturnType<typeof shard>;
   repeat?: number;
   updateSnapshots?: boolean;
+  coverage?: boolean;
 }
 
 export function addRun(program: Command): void {
@@ -20,14 +21,15 @@ export function addRun(program: Command): void {
     .option("--shard <i/n>", "run one of n stable shares", shard)
     .option("--repeat <n>", "run n times, and show each scenario's rate", positive)
     .option("--update-snapshots", "write the snapshots that are missing or differ")
+    .option("--coverage", "count the lines and branches of the plugin that run")
     .option("--debug", "at a failure, hand the live host to you")
     .action(async (targets: string[], flags: Flags) => {
       if (flags.debug && !hasTerminal()) throw new Fault("--debug needs a terminal.");
-      const { shard, repeat, updateSnapshots } = flags;
+      const { shard, repeat, updateSnapshots, coverage } = flags;
       const noPlugin = ({ envPrefix }: Settings) => !flags.plugin || process.env[`${envPrefix}_NO_PLUGIN`] === "1";
       await invoke(targets, flags, {
         run: (invocation) =>
-          run(invocation, { shard, repeat, updateSnapshots, noPlugin: noPlugin(invocation.settings) }),
+          run(invocation, { shard, repeat, updateSnapshots, coverage, noPlugin: noPlugin(invocation.settings) }),
         selects: (settings) => ({ shard, controlsOnly: noPlugin(settings) }),
       });
     });

@@ -60,7 +60,7 @@ export function mutate(invocation: Invocation, all: boolean): Promise<Summary> {
   const { settings } = invocation;
   const plugin = sourcePlugin(settings, "mutate");
   if (!settings.mutations.length)
-    throw new Fault("The config has no mutations. Each is { name, file, find, replace }.");
+    throw new Fault("The config has no mutations. Each is { name, file, find, replace }. Or give --auto.");
   const mutants = settings.mutations.map((mutation) => planMutant(mutation, settings.root, plugin.path));
 
   return inRunDirectory("mutate", invocation, "several", async (command) => {

@@ -19,6 +19,7 @@ import {
 export interface RunFlags extends Pick<SuiteOptions, "shard" | "updateSnapshots"> {
   noPlugin: boolean;
   repeat: number | undefined;
+  coverage?: boolean | undefined;
 }
 
 function steadiness(records: ScenarioRecord[]): string {
@@ -79,7 +80,7 @@ async function runRepeatedly(command: Command, options: SuiteOptions, repeat: nu
   };
 }
 
-export function run(invocation: Invocation, { noPlugin, repeat, ...flags }: RunFlags): Promise<Summary> {
+export function run(invocation: Invocation, { noPlugin, repeat, coverage, ...flags }: RunFlags): Promise<Summary> {
   if (noPlugin && flags.updateSnapshots) throw new Fault("Snapshots are not updated from a run without the plugin.");
   const options: SuiteOptions = {
     ...flags,
@@ -87,6 +88,12 @@ export function run(invocation: Invocation, { noPlugin, repeat, ...flags }: RunF
     controlsOnly: noPlugin,
     stopAfter: invocation.bail && isRed,
   };
-  if (!repeat) return inRunDirectory("run", invocation, "one", (command) => runOnce(command, options));
-  return inRunDirectory("run", invocation, "several", (command) => runRepeatedly(command, options, repeat));
+  if (noPlugin && coverage) throw new Fault("A run without the plugin has no coverage.");
+  return inRunDirectory("run", invocation, repeat ? "several" : "one", async (command) => {
+    const counting = coverage ? new (await import("./coverage.ts")).CoverageRun(command) : undefined;
+    const all = { ...options, ...counting?.options };
+    const conclusion = await (repeat ? runRepeatedly(command, all, repeat) : runOnce(command, all));
+    await counting?.save();
+    return conclusion;
+  });
 }

@@ -114,6 +114,7 @@ const PluginConfig = strict({
   pack: z.enum(["npm", "bun", "pnpm", "git"]),
   name: Name,
   tarball: Text,
+  sources: z.array(Text).min(1),
   halves: z.array(z.enum(["tui", "server"])).min(1),
 }).partial();
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { Fault, messageOf } from "../base/errors.ts";
 import { readJson } from "../base/files.ts";
+import { COVERAGE_FILES, COVERAGE_VERSION, Coverage } from "./coverage.ts";
 import { RECEIPT_VERSION, Receipt, SUMMARY_VERSION, Summary } from "./schema.ts";
 
 /** A run directory, read back. */
@@ -12,6 +13,7 @@ export interface StoredRun {
   receipts: Receipt[];
   /** The runs under `runs/`, by label. */
   runs: Map<string, StoredRun>;
+  coverage?: Coverage | undefined;
   /** What keeps it from being a whole result. */
   gaps: string[];
 }
@@ -40,11 +42,16 @@ export function isPlain(folder: string, ...steps: string[]): boolean {
   });
 }
 
+export function readCoverage(folder: string): Coverage | undefined {
+  if (!isPlain(folder, ...COVERAGE_FILES.data)) return undefined;
+  return readVersioned(join(folder, ...COVERAGE_FILES.data), "coverageVersion", COVERAGE_VERSION, Coverage);
+}
+
 export function readRun(folder: string): StoredRun {
   if (!existsSync(folder) || !isPlain(folder, "summary.json"))
     throw new Fault(`${folder} is not a run directory: it has no summary.json.`);
   const summary = readVersioned(join(folder, "summary.json"), "summaryVersion", SUMMARY_VERSION, Summary);
-  const run: StoredRun = { folder, summary, receipts: [], runs: new Map(), gaps: [] };
+  const run: StoredRun = { folder, summary, receipts: [], runs: new Map(), coverage: readCoverage(folder), gaps: [] };
   const attempt = (steps: string[], read: (path: string) => unknown) => {
     try {
       if (!isPlain(folder, ...steps)) throw new Fault(`${join(folder, ...steps)} is missing.`);

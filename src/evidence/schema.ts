@@ -107,6 +107,8 @@ export const Receipt = z.object({
       version: z.string(),
       tarballSha256: z.string(),
       files: z.record(z.string(), z.string()),
+      instrumented: z.enum(["coverage", "mutants"]).optional().describe("The tarball is a copy with these added."),
+      mutant: z.string().optional().describe("The one that was switched on."),
     })
     .nullable(),
   scenarios: z.array(Scenario),
@@ -122,6 +124,7 @@ const Verdict = z.object({
   scenarios: z.record(z.string(), z.string()).optional().describe("Each scenario's status under a mutant."),
   file: z.string().optional().describe("Of a mutant, from the project root."),
   line: z.int().optional(),
+  mutator: z.string().optional().describe("The kind of an automatic mutant."),
   change: z.object({ before: z.string(), after: z.string() }).optional().describe("Its whole lines."),
 });
 

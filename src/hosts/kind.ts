@@ -39,6 +39,8 @@ export interface HostKind {
    * the plugin's files.
    */
   outline?(plugin: HostContext["plugins"][number], version: string): unknown;
+  /** Those of a plugin's files that the host runs with no access to the disk, so that they cannot be instrumented. */
+  sealedFiles?(folder: string, paths: string[]): string[];
   /** One executable in an archive, a Node package with dependencies, or a tree of files that npm lacks. */
   form: "binary" | "node-package" | "tree";
   /** For a tree: where each known release can be had, best first, by its version. */

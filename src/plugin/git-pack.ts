@@ -6,7 +6,7 @@ import { Fault } from "../base/errors.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
 import { Scratch } from "../process/scratch.ts";
 import { filesToPack, type GitContext, git } from "./git-files.ts";
-import { adoptTarball, type ReadPacked } from "./tarball.ts";
+import { packFiles, type ReadPacked } from "./tarball.ts";
 
 export interface GitPackContext extends GitContext {
   /** Where the tarball is kept. */
@@ -38,15 +38,7 @@ export async function packByGit(
   if (!files.length) throw new Fault(`${source} has no files, so it is not a plugin's folder.`);
   if (files.reduce((bytes, path) => bytes + statSync(join(source, path)).size, 0) > LIMITS.archive)
     throw new Fault(`${source} is past the limit of ${formatBytes(LIMITS.archive)} on an archive.`);
-  using scratch = new Scratch();
-  const file = join(scratch.path, "plugin.tgz");
-  const { create } = await import("tar");
-  // To tar, a name that begins with @ is another archive. A second name of one file would become a link.
-  const paths = files.map((path) => (path.startsWith("@") ? `./${path}` : path));
-  const linkCache = Object.assign(new Map(), { get: () => undefined });
-  const options = { file, cwd: source, prefix: "package", follow: true, portable: true, noMtime: true, linkCache };
-  create({ ...options, gzip: { level: 1 }, sync: true }, paths);
-  return { ...(await adoptTarball(file, context.folder, manifestFor(name, context))), source, byGit: true };
+  return { ...(await packFiles(source, files, context.folder, manifestFor(name, context))), source, byGit: true };
 }
 
 /** `URL#REF`, or the default branch. */

@@ -34,7 +34,7 @@ export function installedFolderOf(file: string, plugin: PackedPlugin, known: str
 }
 
 /** A map is often left out of the tarball, so the built file in the source is asked too. */
-function sourceMapOf(files: string[]): { map: SourceMap; root: string } | undefined {
+export function sourceMapOf(files: string[]): { map: SourceMap; root: string } | undefined {
   for (const file of files.filter((path) => existsSync(path))) {
     const url = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(readFileSync(file, "latin1"))?.[1];
     const inline = url?.match(/^data:.*?;base64,(.*)/)?.[1];

@@ -4,6 +4,7 @@ import type { Manifest, PackedPlugin } from "../../types/host.js";
 import { Fault, messageOf } from "../base/errors.ts";
 import { remove, sha256, sha256File } from "../base/files.ts";
 import { formatBytes, LIMITS } from "../base/limits.ts";
+import { Scratch } from "../process/scratch.ts";
 import { checkManifest } from "./manifest.ts";
 
 /** Gives the text of a JSON file at the top of a tarball, or in a hidden folder there, where manifests are kept. */
@@ -63,4 +64,17 @@ export async function adoptTarball(path: string, folder: string, manifestOf = pa
   } catch (error) {
     throw new Fault(`${path} is not a package's tarball: ${messageOf(error)}`);
   }
+}
+
+/** Makes a tarball of just these files of `source`, and keeps it under `folder`. */
+export async function packFiles(source: string, files: string[], folder: string, manifestOf: typeof packageManifest) {
+  using scratch = new Scratch();
+  const file = join(scratch.path, "plugin.tgz");
+  const { create } = await import("tar");
+  // To tar, a name that begins with @ is another archive. A second name of one file would become a link.
+  const paths = files.map((path) => (path.startsWith("@") ? `./${path}` : path));
+  const linkCache = Object.assign(new Map(), { get: () => undefined });
+  const options = { file, cwd: source, prefix: "package", follow: true, portable: true, noMtime: true, linkCache };
+  create({ ...options, gzip: { level: 1 }, sync: true }, paths);
+  return await adoptTarball(file, folder, manifestOf);
 }

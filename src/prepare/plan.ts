@@ -4,8 +4,9 @@ import type { Host, HostContext } from "../../types/host.js";
 import { type Options, resolveOptions } from "../config/options.ts";
 import { DriverPty } from "../terminal/driver.ts";
 import type { Pty } from "../terminal/pty.ts";
+import type { Instrumented } from "./instrument/counts.ts";
 
-export type PluginUnderTest = HostContext["plugins"][number];
+export type PluginUnderTest = HostContext["plugins"][number] & { instrumented?: Instrumented };
 
 /** What all of a host's sessions share. It is plain data, so that it can go to a worker. */
 export interface Prepared {
@@ -54,7 +55,9 @@ export function buildPlan(
 ): Plan {
   const options = resolveOptions(host.defaults ?? {}, shared, ...own);
   // What a scenario's own sandbox does to an install must not reach another scenario.
-  const ownSandbox = own.some((layer) => layer.env || layer.tools || layer.files || layer.home || layer.setup);
+  const ownSandbox =
+    !!prepared.plugin?.instrumented?.mutant ||
+    own.some((layer) => layer.env || layer.tools || layer.files || layer.home || layer.setup);
   const unusual = ownSandbox || own.some((layer) => layer.hostConfig || layer.pluginOptions);
   const cold = own.findLast((layer) => layer.cold !== undefined)?.cold;
   return {

@@ -4,9 +4,12 @@ import { NAME } from "../base/names.ts";
 import { clip, count, indent, lastLines } from "../base/text.ts";
 import type { Waiting } from "../evidence/events.ts";
 import { failedCheckpoint } from "../evidence/fold.ts";
+import { readCoverage } from "../evidence/read.ts";
 import { isGood, warningsOf } from "../evidence/status.ts";
 import type { RunEvent } from "../runner/events.ts";
+import { coverageTable } from "./coverage.ts";
 import { explain, explainWaiting } from "./failure.ts";
+import { missedLines, progressLines } from "./mutants.ts";
 import { type Output, seconds, table, toneOf } from "./output.ts";
 import { totals, verdictTable } from "./totals.ts";
 
@@ -64,10 +67,14 @@ export class ConsoleReport implements Disposable {
     } else if (event.type === "download") this.#download(event);
     else if (event.type === "warning") {
       if (this.#once(event.message)) output.print({ text: `Warning: ${event.message}`, tone: "yellow" });
-    } else if (event.type === "left-out") this.#leftOut = event.reasons;
+    } else if (event.type === "note") output.print(event.message);
+    else if (event.type === "mutant-judged") output.print(...progressLines(event.verdict, event.done, event.total));
+    else if (event.type === "left-out") this.#leftOut = event.reasons;
     else if (event.type === "host-ready") {
       const { host, plugin } = event.receipt;
-      const subject = plugin ? `${plugin.name}@${plugin.version}` : "no plugin";
+      const subject = plugin
+        ? `${plugin.name}@${plugin.version}${plugin.instrumented ? ", instrumented" : ""}`
+        : "no plugin";
       output.print(`${host.name}: ${host.kind} ${host.version} (${host.source}), ${subject}`);
     } else if (event.type === "host-error") {
       output.print({
@@ -128,9 +135,13 @@ export class ConsoleReport implements Disposable {
     output.progress();
     if (summary.error && this.#once(summary.error.message)) output.print({ text: summary.error.message, tone: "red" });
     if (!label) {
-      const { head, rows } = verdictTable(summary.verdicts);
-      if (rows.length) output.print("", ...table(head, rows));
-      output.print("");
+      const coverage = readCoverage(folder);
+      const tables = [
+        verdictTable(summary.verdicts.filter(({ mutator }) => !mutator)),
+        coverage && coverageTable(coverage),
+      ];
+      for (const one of tables) if (one?.rows.length) output.print("", ...table(one.head, one.rows));
+      output.print(...missedLines(summary.verdicts.filter(({ mutator }) => mutator)), "");
       for (const { host, scenarios } of receipts) {
         const byReason = Map.groupBy(
           scenarios.filter(({ reason }) => reason),

@@ -2,11 +2,12 @@ import { copyFileSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { maskData } from "../base/credentials.ts";
 import { readJson, writeJson } from "../base/files.ts";
+import { COVERAGE_FILES } from "../evidence/coverage.ts";
 import { FILES, isExportable } from "../evidence/files.ts";
 import { isPlain, type StoredRun } from "../evidence/read.ts";
 import { maskModelRequest } from "./safe.ts";
 
-const TOP = ["summary.json", "run.log", "report.html", "junit.xml"];
+const TOP = ["summary.json", "run.log", "report.html", "junit.xml", "canary.md", "found.e2e.ts"];
 
 function allowed({ folder, summary, runs }: StoredRun): string[][] {
   const below = (...steps: string[]) =>
@@ -24,7 +25,12 @@ function allowed({ folder, summary, runs }: StoredRun): string[][] {
       ),
     ]);
   const children = [...runs].flatMap(([label, child]) => allowed(child).map((steps) => ["runs", label, ...steps]));
-  return [...TOP.map((file) => [file]), ...hosts, ...children];
+  return [
+    ...TOP.map((file) => [file]),
+    ...Object.values(COVERAGE_FILES).map((steps) => [...steps]),
+    ...hosts,
+    ...children,
+  ];
 }
 
 function copy(from: string, to: string): void {

@@ -16,7 +16,7 @@ export const byStatus = (status: string): Judgement => ({
 });
 
 const GOOD = /^(passed|works|fails|fails-as-declared|passes-as-declared|base-fails-fixed-passes|killed|good)$/;
-const NEUTRAL = /^(known-bug|unavailable|skipped)$/;
+const NEUTRAL = /^(known-bug|unavailable|skipped|equivalent)$/;
 
 export function toneOf({ verdict }: Verdict, { status, verdicts }: Summary): Tone {
   if (verdict === "error") return "doubtful";
@@ -30,8 +30,10 @@ export function toneOf({ verdict }: Verdict, { status, verdicts }: Summary): Ton
 }
 
 export function restsOn({ name, host }: Verdict, { summary, receipt, record, label }: Result): boolean {
+  if (receipt.plugin?.mutant) return receipt.plugin.mutant === name;
   if (host !== receipt.host.name || record.status === "skipped") return false;
   if (summary.command === "mutate") return label === `mutant-${name}` || label === `mutant-${name}.${host}`;
+  if (summary.command === "canary") return label === `${host}-${name}` || label === `${host}-${name}-bare`;
   if (summary.command === "bisect") return label === name;
   return summary.command === "smoke" || record.name === name;
 }

@@ -1,9 +1,10 @@
 import { appendFileSync } from "node:fs";
-import { relative } from "node:path";
+import { join, relative } from "node:path";
 import { readRun } from "../evidence/read.ts";
 import type { Problem } from "../evidence/schema.ts";
 import { toMarkdown } from "./markdown.ts";
 import { allWarnings, type Merged, merge } from "./merge.ts";
+import { changeLines, isMissed } from "./mutants.ts";
 import { forAnnotation, forAnnotationProperty } from "./safe.ts";
 
 function annotation(title: string, { message, source }: Problem, workspace: string, level = "error"): string {
@@ -33,11 +34,23 @@ export function annotations({ status, summaries, sections }: Merged, workspace: 
   return found.join("") || annotation("tuiproof", { message: causes.find(Boolean) ?? status }, workspace);
 }
 
-export function tellGithub(folder: string): void {
+/** One at the line of each mutant that the scenarios missed. With `--min-score` they may be no error. */
+function mutantAnnotations({ status, summaries }: Merged, workspace: string, root: string): string {
+  const missed = summaries.flatMap(({ verdicts }) => verdicts).filter(isMissed);
+  const annotated = missed.map((verdict) => {
+    const source = { file: join(root, verdict.file ?? ""), line: verdict.line ?? 1, text: "" };
+    const message = [verdict.detail, ...changeLines(verdict)].join("\n");
+    const title = verdict.verdict === "survived" ? "A mutant survived" : "A mutant is not covered";
+    return annotation(title, { message, source }, workspace, status === "passed" ? "warning" : "error");
+  });
+  return annotated.join("");
+}
+
+export function tellGithub(folder: string, root: string): void {
   const { GITHUB_ACTIONS, GITHUB_WORKSPACE = process.cwd(), GITHUB_STEP_SUMMARY } = process.env;
   if (GITHUB_ACTIONS !== "true") return;
   const merged = merge([readRun(folder)], false);
-  process.stdout.write(annotations(merged, GITHUB_WORKSPACE));
+  process.stdout.write(annotations(merged, GITHUB_WORKSPACE) + mutantAnnotations(merged, GITHUB_WORKSPACE, root));
   for (const { message, about } of allWarnings(merged)) {
     const problem = { message, source: about?.record.source };
     process.stdout.write(annotation(about?.title ?? "tuiproof", problem, GITHUB_WORKSPACE, "warning"));

@@ -50,7 +50,7 @@ function scenarioSuites({ sections }: Merged): Suite[] {
 }
 
 /** Under such a command a failed scenario may be the good news, so the gate is the test. */
-const isGate = ({ command }: Summary) => /^(control|compare|mutate|bisect)$/.test(command);
+const isGate = ({ command }: Summary) => /^(control|compare|mutate|bisect|canary|explore)$/.test(command);
 
 function gateCase({ command, status, conclusion, error, durationMs: ms }: Summary): Case {
   if (status === "passed") return { name: command, ms };

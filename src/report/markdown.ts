@@ -1,4 +1,5 @@
 import { clip } from "../base/text.ts";
+import { coverageTable } from "./coverage.ts";
 import { judge } from "./gates.ts";
 import { allWarnings, type Merged, type Result, type Section } from "./merge.ts";
 import { forMarkdown } from "./safe.ts";
@@ -42,13 +43,17 @@ function grid({ columns, scenarios }: Section): string[] {
 /** For a pull request or a job summary. */
 export function toMarkdown(merged: Merged): string {
   const { status, summaries, sections, gaps } = merged;
-  const { head, rows } = verdictTable(summaries.flatMap(({ verdicts }) => verdicts));
+  const { head, rows } = verdictTable(
+    summaries.flatMap(({ verdicts }) => verdicts).filter(({ mutator, verdict }) => !mutator || verdict !== "killed"),
+  );
+  const counted = merged.coverage && coverageTable(merged.coverage);
   const notes = [...summaries.flatMap(({ conclusion, error }) => conclusion ?? error?.message ?? []), ...gaps];
   const blocks = [
     `### tuiproof: ${WORDS[status]}`,
     notes.map((note) => `- ${forMarkdown(note)}`).join("\n"),
     rows.length ? table(head, rows) : "",
     ...sections.filter(({ label }) => !label).flatMap(grid),
+    counted && table(counted.head, counted.rows),
     allWarnings(merged)
       .map(({ message, about }) => `- ⚠️ ${forMarkdown(clip(about ? `${about.title}: ${message}` : message, 500))}`)
       .join("\n"),

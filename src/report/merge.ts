@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { type Coverage, mergeCoverage } from "../evidence/coverage.ts";
 import { everyRun, type StoredRun } from "../evidence/read.ts";
 import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
 import { BAILED, type Outcome, warningsOf, worst } from "../evidence/status.ts";
@@ -37,6 +38,7 @@ export interface Merged {
   status: Outcome;
   summaries: Summary[];
   sections: Section[];
+  coverage?: Coverage | undefined;
   /** What keeps the runs from being a whole result. */
   gaps: string[];
 }
@@ -117,7 +119,10 @@ function statusesOf({ summary, receipts }: StoredRun): string[] {
 
 /** `whole` is false for a run's own report: one shard knows that it is not all of them. */
 export function merge(runs: StoredRun[], whole = true): Merged {
+  const counted = runs.flatMap((run) => run.coverage ?? []);
+  const { coverage, conflicts = [] } = counted.length ? mergeCoverage(counted) : {};
   const gaps = [
+    ...conflicts.map((path) => `${path} differs between the runs, so its coverage cannot be merged.`),
     ...runs.flatMap(everyRun).flatMap((run) => run.gaps),
     ...runs.flatMap(missingResults),
     ...(whole ? missingShards(runs) : []),
@@ -128,6 +133,7 @@ export function merge(runs: StoredRun[], whole = true): Merged {
     status: gaps.length && (whole || worst(statuses) === "passed") ? "error" : worst(statuses),
     summaries: runs.map(({ summary }) => summary),
     sections: [sectionOf("", runs), ...children].filter(({ columns }) => columns.length),
+    coverage,
     gaps,
   };
 }
@@ -139,7 +145,11 @@ export interface Warning {
 }
 
 export function allWarnings({ summaries, sections }: Merged): Warning[] {
-  const own = sections.flatMap(({ columns }) =>
+  // What a mutant brings about is no fault of the author's code.
+  const unchanged = sections.filter(
+    ({ columns }) => !columns.some(({ receipts }) => receipts.some(({ plugin }) => plugin?.mutant)),
+  );
+  const own = unchanged.flatMap(({ columns }) =>
     columns.flatMap(({ title, results }) =>
       [...results.values()].flatMap(({ record }) =>
         warningsOf(record).map((message) => ({ message, about: { title: `${record.name} on ${title}`, record } })),

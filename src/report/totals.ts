@@ -1,5 +1,6 @@
 import type { ScenarioRecord, Verdict } from "../evidence/schema.ts";
 import { allResults, type Merged } from "./merge.ts";
+import { placeOf } from "./mutants.ts";
 
 /** Such as "3 passed, 1 failed, 2 not run". */
 export function totals(records: ScenarioRecord[]): string {
@@ -26,12 +27,12 @@ export function verdictTable(verdicts: Verdict[]): { head: string[]; rows: strin
   const scenarios = [...new Set(verdicts.flatMap((verdict) => Object.keys(verdict.scenarios ?? {})))];
   return {
     head: ["Name", "Host", "Verdict", ...scenarios, "Detail"],
-    rows: verdicts.map(({ name, host = "", verdict, detail = "", scenarios: each }) => [
-      name,
-      host,
-      verdict,
-      ...scenarios.map((key) => each?.[key] ?? ""),
-      detail,
+    rows: verdicts.map((one) => [
+      one.mutator ? placeOf(one) : one.name,
+      one.host ?? "",
+      one.verdict,
+      ...scenarios.map((key) => one.scenarios?.[key] ?? ""),
+      one.detail ?? "",
     ]),
   };
 }

@@ -111,8 +111,8 @@ export class RunDirectory {
     this.#summary = { ...this.#summary, warnings: [...new Set([...(this.#summary.warnings ?? []), message])] };
   }
 
-  child(label: string, hosts: HostEntry[]): RunDirectory {
-    const child = new RunDirectory(join(this.folder, "runs", label), "run", hosts, this.#emit, label);
+  child(label: string, hosts: HostEntry[], emit: Emit): RunDirectory {
+    const child = new RunDirectory(join(this.folder, "runs", label), "run", hosts, emit, label);
     this.#update({ runs: [...this.#summary.runs, label] });
     return child;
   }

@@ -1,14 +1,17 @@
 import type { ScenarioEvent } from "../evidence/events.ts";
-import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
+import type { Receipt, ScenarioRecord, Summary, Verdict } from "../evidence/schema.ts";
 
 /** What a gate runs a suite for, where a failure is what it hopes to see. */
-export type Aim = "control" | "old-source" | "mutant" | "release";
+export type Aim = "control" | "old-source" | "mutant" | "release" | "exploration";
 
 export type RunEvent =
   /** `label` is set for a run under `runs/`. */
   | { type: "begin"; folder: string; label: string | undefined; receipts: string[] }
   | { type: "download"; what: string; bytes: number; total: number }
   | { type: "warning"; message: string }
+  /** How far a long command has got. */
+  | { type: "note"; message: string }
+  | { type: "mutant-judged"; verdict: Verdict; done: number; total: number }
   | { type: "left-out"; reasons: string[] }
   | { type: "host-ready"; receipt: Receipt }
   | { type: "host-error"; receipt: Receipt }

@@ -14,7 +14,7 @@ import type { ReceiptFile, RunDirectory } from "./directory.ts";
 import type { Aim } from "./events.ts";
 import type { Listed, ScenarioOrder } from "./orders.ts";
 import { ScenarioWorker, salvage } from "./run-worker.ts";
-import { keyOf, type Selection } from "./select.ts";
+import { keyOf, type Planned, type Selection } from "./select.ts";
 import { mayBootAhead, type Spares } from "./spares.ts";
 
 export interface HostRunOptions {
@@ -30,6 +30,8 @@ export interface HostRunOptions {
   withoutPlugin: boolean;
   updateSnapshots: boolean;
   aim: Aim | undefined;
+  installs: string;
+  afterScenario: ((one: Planned, sandbox: string) => void) | undefined;
   /** Whether the run has stopped at a failure. It is asked at the last moment. */
   bailed(): boolean;
 }
@@ -79,8 +81,9 @@ export class HostRun {
       file.add({ type: "host-found", found: await preparation.host(entry) });
       const prepared = await preparation.prepared(entry, packing);
       if (prepared.plugin) {
-        const { manifest, tarballSha256, files } = prepared.plugin;
-        const plugin = { name: manifest.name, version: manifest.version, tarballSha256, files };
+        const { manifest, tarballSha256, files, instrumented } = prepared.plugin;
+        const changes = { instrumented: instrumented?.for, mutant: instrumented?.mutant?.name };
+        const plugin = { name: manifest.name, version: manifest.version, tarballSha256, files, ...changes };
         file.add({ type: "plugin-packed", plugin });
       }
       command.emit({ type: "host-ready", receipt: file.receipt });
@@ -138,7 +141,7 @@ export class HostRun {
   }
 
   #orderOf(scenario: Listed, prepared: Prepared, sandbox: string): ScenarioOrder {
-    const { command, directory, entry, updateSnapshots } = this.#options;
+    const { command, directory, entry, updateSnapshots, installs } = this.#options;
     const { shared, file } = command.settings;
     return {
       type: "scenario",
@@ -148,7 +151,7 @@ export class HostRun {
       folders: {
         sandbox,
         evidence: join(directory.folder, entry.name, scenario.folder),
-        install: join(directory.work, entry.name, ".install"),
+        install: join(installs, entry.name, ".install"),
         snapshots: join(directory.work, entry.name, ".snapshots"),
       },
       shared,
@@ -180,6 +183,7 @@ export class HostRun {
     const output = await worker.run(order, { timeouts, signal, hurry, lend, onEvent });
     const record = foldScenario(order.identity, events);
     if (!events.some(({ type }) => type === "ended")) await salvage(order.folders, record);
+    this.#options.afterScenario?.({ host, scenario }, order.folders.sandbox);
     if (isGood(record.status) && !command.keep) remove(order.folders.sandbox);
     else if (order.folders.sandbox !== sandbox && existsSync(order.folders.sandbox)) {
       // It was booted before this run's directory was made.

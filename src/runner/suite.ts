@@ -33,6 +33,12 @@ export interface SuiteOptions {
   spares?: Spares;
   /** What a function that packs is likely to give. */
   forecast?: PluginUnderTest | null;
+  /** In place of listing and selecting. */
+  selection?: Selection;
+  /** A folder for the copies of the hosts' installs, which several runs of one tarball share. */
+  installs?: string;
+  /** Gets each scenario's sandbox once the host has ended, and before it is removed. */
+  afterScenario?(one: Planned, sandbox: string): void;
 }
 
 export interface Result extends Planned {
@@ -113,7 +119,7 @@ export async function runSuite(command: Command, directory: RunDirectory, option
   const hostRuns = new Map<string, HostRun>();
   let bailed = false;
   try {
-    const selection = await selectScenarios(command, options);
+    const selection = options.selection ?? (await selectScenarios(command, options));
     const { planned, leftOut, whyEmpty } = selection;
     if (leftOut.length) emit({ type: "left-out", reasons: leftOut });
     const suite = shard ? digestOf(selection.dealt) : undefined;
@@ -131,6 +137,8 @@ export async function runSuite(command: Command, directory: RunDirectory, option
       withoutPlugin: !!settings.plugin && !plugin,
       updateSnapshots: !!options.updateSnapshots,
       aim: options.aim,
+      installs: options.installs ?? directory.work,
+      afterScenario: options.afterScenario,
       bailed: () => bailed,
     };
     for (const entry of hosts) hostRuns.set(entry.name, new HostRun({ ...shared, entry }));
@@ -165,8 +173,17 @@ export async function runSuite(command: Command, directory: RunDirectory, option
 }
 
 /** A run of its own under `runs/`. It throws if that run could not even be planned. */
-export async function runChild(command: Command, label: string, options: SuiteOptions): Promise<SuiteResult> {
-  const directory = command.top.child(label, options.hosts ?? command.hosts);
+export function runChild(command: Command, label: string, options: SuiteOptions): Promise<SuiteResult> {
+  return runIn(command.top.child(label, options.hosts ?? command.hosts, command.emit), command, options);
+}
+
+/** For one of many runs, of which the command tells in its own words. */
+export const quietly = (command: Command): Command => ({
+  ...command,
+  emit: (event) => void ((event.type === "warning" || event.type === "download") && command.emit(event)),
+});
+
+export async function runIn(directory: RunDirectory, command: Command, options: SuiteOptions): Promise<SuiteResult> {
   const running = runSuite(command, directory, options);
   const { signal, keep } = command;
   await directory.complete(async () => ({ status: (await running).status }), { signal, keep });

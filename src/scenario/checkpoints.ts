@@ -36,6 +36,12 @@ function mismatch(record: CheckpointRecord, why: string, note: string | undefine
   return new Failure("checkpoint", `${head}\nExpected: ${expected}\nReceived: ${received}`);
 }
 
+function howItFailed({ outcome }: Settled<Observation>, timeoutMs: number): string {
+  if (outcome === "unsettled") return `matched but did not stay so within ${timeoutMs} ms`;
+  if (outcome === "hopeless") return "failed with the host and the plugin at rest";
+  return timeoutMs ? `failed for ${timeoutMs} ms` : "failed";
+}
+
 /** The named assertions of one session. Each settles, saves what it saw, and throws unless it passed. */
 export class Checkpoints {
   #session: Session;
@@ -139,10 +145,9 @@ export class Checkpoints {
     const timeoutMs = check.options.timeoutMs ?? session.timeouts.stepMs;
     const holdMs = Math.max(check.options.holdMs ?? 0, check.needsWindow || maybeAlreadyTrue ? WINDOW_MS : 0);
     const isExcused = check.options.timeoutMs === undefined ? session.current.firstTurn.isLoading : undefined;
-    const settled = await session.current.settle({ read, readFrame: check.readFrame, timeoutMs, isExcused, holdMs });
-    const failed = timeoutMs ? `failed for ${timeoutMs} ms` : "failed";
-    const unsettled = `matched but did not stay so within ${timeoutMs} ms`;
-    this.#save(checkpoint, settled, settled.outcome === "unsettled" ? unsettled : failed);
+    const wait = { read, readFrame: check.readFrame, timeoutMs, isExcused, holdMs };
+    const settled = await session.current.settle(wait, name);
+    this.#save(checkpoint, settled, howItFailed(settled, timeoutMs));
     if (settled.outcome === "passed" && settled.brokenBy && check.options.holdMs) {
       const read = clip(JSON.stringify(recordable(settled.brokenBy.received)), 200);
       session.log.warn(`The hold of "${subject.name}" was broken by a frame that read ${read}, and began again.`);

@@ -5,6 +5,7 @@ import type { EventLog } from "../evidence/event-log.ts";
 import { titleOf } from "../hosts/defaults.ts";
 import { checkInstallable, identify } from "../hosts/kinds.ts";
 import { obtainPlugin } from "../plugin/pack.ts";
+import { startCounting } from "../prepare/instrument/counts.ts";
 import type { Plan } from "../prepare/plan.ts";
 import type { Stray } from "../process/owned.ts";
 import { run } from "../process/run.ts";
@@ -60,6 +61,8 @@ export class SandboxedHost implements AsyncDisposable {
     }
     if (plugin) {
       const own = options.pluginOptions;
+      if (plugin.instrumented)
+        Object.assign(this.sandbox.env, startCounting(this.sandbox.paths.root, plugin.instrumented));
       this.install = this.sharedInstall.take();
       this.plugins.push(own ? { ...plugin, options: own, hasOptions: true } : plugin);
     }

@@ -15,6 +15,7 @@ import { type Reading, type Settled, settle, type Wait } from "../terminal/settl
 import { Terminal } from "../terminal/terminal.ts";
 import type { FirstTurn } from "./first-turn.ts";
 import type { PluginErrors } from "./plugin-errors.ts";
+import { Rest } from "./rest.ts";
 import type { SandboxedHost } from "./sandboxed-host.ts";
 import { awaitReady, NeverReady } from "./startup.ts";
 import { Watchdog } from "./watchdog.ts";
@@ -41,6 +42,7 @@ export class Start {
   /** From then on, a host that is gone fails nothing. */
   exitAwaited = false;
   #around: Surroundings;
+  #rest: Rest | undefined;
   #strayOutput: ReadonlySet<string> | undefined;
 
   constructor(around: Surroundings, launch: Start["launch"], firstTurn: FirstTurn) {
@@ -108,6 +110,7 @@ export class Start {
     input.patienceMs = plan.options.timeouts.stepMs;
     if (plan.options.api) this.api = await launch.connect?.({ afterInput: (call) => this.#afterInput(call) });
     this.framesWhenReady = terminal.emulator.watcher.frames;
+    if (plan.plugin?.instrumented?.mutant) this.#rest = new Rest(plan, terminal);
   }
 
   async #afterInput<T>(call: () => Promise<T>): Promise<T> {
@@ -120,10 +123,11 @@ export class Start {
   }
 
   /** No reading passes behind the back of a plugin's error. */
-  async settle<R extends Reading>(wait: Wait<R>): Promise<Settled<R>> {
+  async settle<R extends Reading>(wait: Wait<R>, checkpoint?: string): Promise<Settled<R>> {
     const { terminal, input } = this;
     const { signal } = this.#around.stop;
-    const settled = await settle({ ...wait, terminal, input, exitAwaited: () => this.exitAwaited, signal });
+    const isHopeless = this.#rest?.watch(checkpoint);
+    const settled = await settle({ ...wait, terminal, input, exitAwaited: () => this.exitAwaited, isHopeless, signal });
     this.watchdog.look();
     return signal.aborted ? { ...settled, outcome: "threw", error: signal.reason } : settled;
   }

@@ -34,13 +34,15 @@ export interface SettleOptions<R extends Reading> extends Wait<R> {
   input: Input;
   /** The scenario awaited the host's exit. */
   exitAwaited(): boolean;
+  /** Asked after each reading that fails. If so, the wait ends before its deadline. */
+  isHopeless?: (() => boolean) | undefined;
   signal: AbortSignal;
 }
 
 export type Settled<R> =
   /** `brokenBy` is a frame that made the hold start again. */
   | { outcome: "passed"; reading: R; brokenBy: R | undefined }
-  | { outcome: "mismatch" | "unsettled" | "open-frame"; reading: R }
+  | { outcome: "mismatch" | "hopeless" | "unsettled" | "open-frame"; reading: R }
   | { outcome: "threw"; reading: R; error: unknown };
 
 /** Since when the readings and the frames between them have all passed, and been the same. */
@@ -104,7 +106,8 @@ export async function settle<R extends Reading>(options: SettleOptions<R>): Prom
     let fenced = await input.settle();
     for (let lastWhole = performance.now(); ; await sleep(POLL_MS, signal)) {
       const now = performance.now();
-      if (options.isExcused?.()) deadline = now + options.timeoutMs;
+      const isExcused = options.isExcused?.();
+      if (isExcused) deadline = now + options.timeoutMs;
       await terminal.sync();
       if (terminal.exit) await assertAlive();
       if (torn()) {
@@ -131,6 +134,10 @@ export async function settle<R extends Reading>(options: SettleOptions<R>): Prom
         return { outcome: "passed", reading, brokenBy: hold.brokenBy };
       }
       fenced = false;
+      if (!reading.pass && !isExcused && options.isHopeless?.()) {
+        await assertAlive();
+        return { outcome: "hopeless", reading };
+      }
       if (now > deadline && !steady?.inTime) {
         await assertAlive();
         return reading.pass

@@ -97,6 +97,7 @@ test.concurrent("a recording does not take another scenario's name", async () =>
   await records(async ({ app, expect }) => {
     await app.keys("a<C-]><CR><C-\\>");
     expect((await app.waitForExit()).code).toBe(0);
+    await expect(app.screen).toContainText('scenario("made-2"');
   }, project);
   (await project.cli(["run", "--list"])).exits(0, "made-2");
 });

@@ -3,6 +3,7 @@ import type { HostKind } from "../kind.ts";
 import { RESERVED_ENV } from "./isolation.ts";
 import { prepare } from "./launch.ts";
 import { identify } from "./manifest.ts";
+import { modFiles } from "./mod-files.ts";
 import { model } from "./model.ts";
 import { PIN, packages, sources } from "./releases.ts";
 import { abovePrompt, answer, dialog, footer, permission, prompt, question, toast, transcript } from "./screen.ts";
@@ -35,6 +36,7 @@ export const claudeCode: HostKind = {
   claims,
   identify,
   survey,
+  sealedFiles: modFiles,
   // A copy on PATH is logged in, and updates itself.
   shunsPath: true,
   form: "binary",

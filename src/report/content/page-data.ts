@@ -1,10 +1,12 @@
+import type { Coverage } from "../../evidence/coverage.ts";
 import type { Summary } from "../../evidence/schema.ts";
 import { BAILED } from "../../evidence/status.ts";
+import { coverageTable, linesOf } from "../coverage.ts";
 import { mutationOf } from "../diff.ts";
 import { headline, hostStateOf } from "../failure.ts";
 import { byStatus, judge, restsOn, toneOf } from "../gates.ts";
 import { allWarnings, type Merged, type Result, type Section } from "../merge.ts";
-import type { PageData, PageResult, PageSection, PageVerdict, Tone } from "../page/data.ts";
+import type { PageCoverage, PageData, PageResult, PageSection, PageVerdict, Tone } from "../page/data.ts";
 import { mergedTotals, verdictTable } from "../totals.ts";
 import { StoredEvidence } from "./stored.ts";
 import { storyOf } from "./story.ts";
@@ -76,6 +78,21 @@ function verdictsOf(summaries: Summary[], entries: Entry[], results: PageResult[
   return { head, rows: verdicts };
 }
 
+function coverageOf(coverage: Coverage, entries: Entry[]): PageCoverage {
+  const results = coverage.scenarios.map(({ host, name }) =>
+    entries.findIndex(
+      ({ receipt, record }) => receipt.plugin?.instrumented && receipt.host.name === host && record.name === name,
+    ),
+  );
+  const inPage = (by: number[]) => [...new Set(by.map((index) => results[index] ?? -1))].sort((a, b) => a - b);
+  const files = coverage.files.map(({ path, text, points }) => ({
+    path,
+    text,
+    lines: linesOf({ points }).map((line) => ({ ...line, by: inPage(line.by) })),
+  }));
+  return { table: coverageTable(coverage), files };
+}
+
 export function pageData(merged: Merged): PageData {
   const { status, summaries, sections, gaps } = merged;
   const receipts = sections.flatMap(({ columns }) => columns.flatMap((column) => column.receipts));
@@ -110,5 +127,6 @@ export function pageData(merged: Merged): PageData {
     results,
     culprit: blamed?.results[0],
     receipts: receipts.map(({ scenarios: _, ...facts }) => facts),
+    coverage: merged.coverage && coverageOf(merged.coverage, entries),
   };
 }

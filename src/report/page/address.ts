@@ -9,6 +9,9 @@ export interface Address {
   step?: string;
   filter?: string;
   sort?: string;
+  /** With this, the page shows coverage. */
+  file?: string;
+  line?: string;
 }
 
 /** A click makes an entry for Back. What is passed through on the way, as by an arrow key, does not. */

@@ -1,6 +1,7 @@
 // What the page is given. `content/` works it out, and the page only draws it.
 import type { Receipt, ScenarioRecord, SourceLine, StepRecord } from "../../evidence/schema.ts";
 import type { Picture, Run } from "../../terminal/picture.ts";
+import type { CoveredLine } from "../coverage.ts";
 import type { DiffLine } from "../diff.ts";
 
 export type Facts = Omit<Receipt, "scenarios">;
@@ -100,6 +101,13 @@ export interface PageVerdict {
   results: number[];
 }
 
+export interface PageCoverage {
+  /** A row for each file, and a last one for all of them. */
+  table: { head: string[]; rows: string[][] };
+  /** Each line's `by` has indexes into the page's results. */
+  files: { path: string; text: string; lines: CoveredLine[] }[];
+}
+
 export interface PageData {
   title: string;
   outcome: Judgement;
@@ -112,4 +120,5 @@ export interface PageData {
   /** The result that a gate's first bad verdict rests on. */
   culprit: number | undefined;
   receipts: Facts[];
+  coverage: PageCoverage | undefined;
 }

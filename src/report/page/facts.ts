@@ -15,6 +15,8 @@ export function factsView(
     "At the end": hostState,
     Driver: driver && `${driver.version}\n${driver.sha256}`,
     Plugin: plugin ? `${plugin.name}@${plugin.version}\n${plugin.tarballSha256}` : "none",
+    Instrumented:
+      plugin?.instrumented && `for ${plugin.instrumented}${plugin.mutant ? `, with ${plugin.mutant} on` : ""}`,
     Install:
       record.install &&
       `${record.install}; ${record.installedMatches ? "the installed files match the tarball" : "not verified"}`,

@@ -1,5 +1,6 @@
-import { type Address, addressOf, isAt, type Move, readAddress, writeAddress } from "./address.ts";
+import { type Address, addressOf, hashOf, isAt, type Move, readAddress, writeAddress } from "./address.ts";
 import { rankOf, SORTS } from "./arrange.ts";
+import { CoverageView } from "./coverage.ts";
 import type { PageData, PageResult } from "./data.ts";
 import { Detail } from "./detail.ts";
 import { badge, fill, h } from "./dom.ts";
@@ -21,6 +22,8 @@ const sort = h("select", { class: "control", "aria-label": "Order" }, ...options
 const steps = h("div", { class: "steps" });
 const pane = h("div", { class: "pane" });
 const lost = h("p", { class: "message doubtful", role: "status", hidden: "" });
+const coverage = data.coverage && new CoverageView(data.coverage, data.results);
+const otherView = h("a", {});
 
 let detail: Detail | undefined;
 let wanted: PageResult | undefined;
@@ -65,7 +68,19 @@ function choose(result: PageResult, move: Move): void {
 const firstToLookAt = () =>
   data.results[data.culprit ?? -1] ?? grid.results.toSorted((a, b) => rankOf(a) - rankOf(b))[0] ?? data.results[0];
 
+/** Gives whether it is coverage that shows. */
+function chooseView(address: Address): boolean {
+  if (!coverage) return false;
+  main.hidden = !!address.file;
+  coverage.element.hidden = !address.file;
+  otherView.href = hashOf(address.file ? {} : { file: data.coverage?.files[0]?.path });
+  fill(otherView, address.file ? "Scenarios" : "Coverage");
+  if (address.file) coverage.show(address);
+  return !!address.file;
+}
+
 function follow(address: Address): void {
+  if (chooseView(address)) return;
   if (!grid.results.length || filter.value !== (address.filter ?? "") || sort.value !== (address.sort ?? "")) {
     filter.value = address.filter ?? "";
     sort.value = Object.hasOwn(SORTS, address.sort ?? "") ? (address.sort ?? "") : "";
@@ -111,7 +126,16 @@ const main = h(
 );
 main.style.setProperty("--columns", `${Math.max(1, ...sections.map(({ columns }) => columns.length))}`);
 document.body.append(
-  h("header", {}, h("h1", {}, title), badge(outcome), h("span", { class: "muted" }, totals), themeButton()),
+  h(
+    "header",
+    {},
+    h("h1", {}, title),
+    badge(outcome),
+    h("span", { class: "muted" }, totals),
+    coverage && otherView,
+    themeButton(),
+  ),
   main,
+  coverage?.element ?? "",
 );
 follow(readAddress());

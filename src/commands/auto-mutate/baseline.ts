@@ -1,0 +1,66 @@
+import type { Instrumented } from "../../prepare/instrument/counts.ts";
+import { keyOf } from "../../runner/select.ts";
+import type { Result } from "../../runner/suite.ts";
+import type { Mutant } from "./mutants.ts";
+
+/** A mutant may be hit so many times as often as it was reached, and this often in any case. */
+const HIT_LIMIT = { times: 100, least: 100_000 };
+
+/** What the unchanged plugin's run has shown, and what the mutants so far have. */
+export class Baseline {
+  #results: Result[];
+  #counts: Map<string, number[]>;
+  #tries: { key: string; mutant: Mutant; killed: boolean }[] = [];
+
+  /** `counts` goes by each scenario's key. */
+  constructor(results: Result[], counts: Map<string, number[]>) {
+    this.#results = results;
+    this.#counts = counts;
+  }
+
+  #hits = (result: Result, { slot }: Mutant) => this.#counts.get(keyOf(result))?.[slot] ?? 0;
+
+  /** A scenario that has killed mutants nearby is likely to again. Before any has, one that runs the code often is. */
+  #chanceOf(result: Result, mutant: Mutant, mostHits: number): number {
+    let [kills, tries] = [0.1 + (0.1 * this.#hits(result, mutant)) / mostHits, 0.4];
+    for (const {
+      key,
+      mutant: { about },
+      killed,
+    } of this.#tries) {
+      if (key !== keyOf(result) || about.file !== mutant.about.file) continue;
+      const weight = 1 / (1 + Math.abs(about.line - mutant.about.line)) ** 2;
+      tries += weight;
+      if (killed) kills += weight;
+    }
+    return kills / tries;
+  }
+
+  /** The scenarios that reach it, with the likeliest killer for its time first. */
+  reaching(mutant: Mutant): Result[] {
+    const reaching = this.#results.filter((result) => this.#hits(result, mutant));
+    const mostHits = Math.max(...reaching.map((result) => this.#hits(result, mutant)));
+    const worth = new Map(
+      reaching.map((result) => [result, this.#chanceOf(result, mutant, mostHits) / result.record.durationMs]),
+    );
+    return reaching.sort((a, b) => (worth.get(b) ?? 0) - (worth.get(a) ?? 0));
+  }
+
+  noteTry(mutant: Mutant, result: Result, killed: boolean): void {
+    this.#tries.push({ key: keyOf(result), mutant, killed });
+  }
+
+  switchOn(mutant: Mutant): Instrumented {
+    const reaching = this.reaching(mutant);
+    const mostHits = Math.max(...reaching.map((result) => this.#hits(result, mutant)));
+    const checkpoints = reaching
+      .flatMap(({ record }) => record.checkpoints)
+      .sort((a, b) => a.durationMs - b.durationMs);
+    const baseline = {
+      checkpointMs: Object.fromEntries(checkpoints.map(({ name, durationMs }) => [name, durationMs])),
+      bodyMs: Math.max(...reaching.map(({ record }) => record.bodyMs ?? 0)),
+    };
+    const hitLimit = Math.max(HIT_LIMIT.least, HIT_LIMIT.times * mostHits);
+    return { for: "mutants", mutant: { name: mutant.about.name, slot: mutant.slot, hitLimit, baseline } };
+  }
+}

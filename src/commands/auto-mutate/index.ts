@@ -1,0 +1,140 @@
+// `mutate --auto`: one tarball holds every mutant, and each runs against only the scenarios that reach it.
+import { join } from "node:path";
+import { Fault } from "../../base/errors.ts";
+import { remove } from "../../base/files.ts";
+import { count } from "../../base/text.ts";
+import type { Summary, Verdict } from "../../evidence/schema.ts";
+import { readCounts } from "../../prepare/instrument/counts.ts";
+import { instrument } from "../../prepare/instrument/index.ts";
+import type { PluginUnderTest } from "../../prepare/plan.ts";
+import { sourcePlugin } from "../../prepare/working-copy.ts";
+import { type Command, type Invocation, inRunDirectory } from "../../runner/command.ts";
+import type { Conclusion } from "../../runner/directory.ts";
+import { inParallel } from "../../runner/pool.ts";
+import { keyOf } from "../../runner/select.ts";
+import { isRed, quietly, runChild, withoutBailed } from "../../runner/suite.ts";
+import { NOTHING_COUNTED } from "../coverage.ts";
+import { judgeMutant } from "../mutate.ts";
+import { Baseline } from "./baseline.ts";
+import { forkPoint, onChangedLines } from "./changed.ts";
+import { Journal } from "./journal.ts";
+import { type Mutant, mutantsOf } from "./mutants.ts";
+import { conclude } from "./score.ts";
+
+export interface AutoFlags {
+  /** Run every scenario that reaches a mutant, and not only until the first failure. */
+  all?: boolean;
+  changed?: string;
+  shard?: Summary["shard"];
+  minScore?: number;
+}
+
+interface Trial extends AutoFlags {
+  command: Command;
+  plugin: PluginUnderTest;
+  baseline: Baseline;
+}
+
+const installsOf = ({ top }: Command) => join(top.work, "installs");
+
+async function judge(mutant: Mutant, { command, plugin, baseline, all }: Trial): Promise<Verdict> {
+  const { about, equivalent } = mutant;
+  if (equivalent) return { ...about, verdict: "equivalent", detail: equivalent };
+  const planned = baseline.reaching(mutant).map(({ host, scenario }) => ({ host, scenario }));
+  if (!planned.length) return { ...about, verdict: "not-covered", detail: "No scenario reaches it." };
+  const label = `mutant-${about.name}`;
+  const run = await runChild({ ...quietly(command), jobs: 1, ahead: false }, label, {
+    plugin: async () => ({ ...plugin, instrumented: baseline.switchOn(mutant) }),
+    hosts: command.hosts.filter(({ name }) => planned.some(({ host }) => host === name)),
+    selection: { planned, dealt: planned, skipped: [], leftOut: [], whyEmpty: undefined },
+    installs: installsOf(command),
+    stopAfter: !all && isRed,
+    aim: "mutant",
+  });
+  const ran = withoutBailed(run.results);
+  for (const result of ran) baseline.noteTry(mutant, result, isRed(result));
+  if (run.status !== "error" && !command.keep) remove(join(command.top.folder, "runs", label, "work"));
+  const { verdict, detail } = judgeMutant(run);
+  const scenarios = all ? Object.fromEntries(ran.map((result) => [keyOf(result), result.record.status])) : undefined;
+  if (verdict === "survived") {
+    const names = [...new Set(ran.map(({ record }) => record.name))].join(", ");
+    return { ...about, verdict, scenarios, detail: `It is reached, but not noticed, by ${names}.` };
+  }
+  // Nobody wrote it, so one that keeps the plugin from loading is no mistake. Any scenario notices it.
+  return {
+    ...about,
+    verdict: verdict === "invalid" ? "killed" : verdict,
+    host: ran.find(isRed)?.host,
+    detail,
+    scenarios,
+  };
+}
+
+async function judgeAll(mutants: Mutant[], trial: Trial, journal: Journal): Promise<Verdict[]> {
+  const { command } = trial;
+  const verdicts = new Map(journal.earlier);
+  if (verdicts.size)
+    command.emit({
+      type: "note",
+      message: `Resuming a run that was cut short, with ${count(verdicts.size, "verdict")}.`,
+    });
+  const isBad = ({ verdict }: Verdict) => verdict !== "killed" && verdict !== "equivalent";
+  const left = mutants.filter(({ about }) => !verdicts.has(about.name));
+  await inParallel(left, command.jobs, async (mutant) => {
+    if (command.bail && [...verdicts.values()].some(isBad)) return;
+    const verdict = await judge(mutant, trial);
+    command.signal.throwIfAborted();
+    verdicts.set(verdict.name, verdict);
+    journal.add(verdict);
+    command.emit({ type: "mutant-judged", verdict, done: verdicts.size, total: mutants.length });
+  });
+  journal.discard();
+  return mutants.flatMap(({ about }) => verdicts.get(about.name) ?? []);
+}
+
+/** By name, as scenarios are dealt, so that `report` can tell whether it has every shard. */
+function inShard(mutants: Mutant[], shard: Summary["shard"] | undefined): Mutant[] {
+  if (!shard) return mutants;
+  const names = mutants.map(({ about }) => about.name).sort();
+  const hand = new Set(names.filter((_, index) => index % shard.total === shard.index - 1));
+  return mutants.filter(({ about }) => hand.has(about.name));
+}
+
+async function mutateIn(command: Command, flags: AutoFlags): Promise<Conclusion> {
+  const { settings, preparation, top, hosts } = command;
+  const { changed, shard = null } = flags;
+  const config = sourcePlugin(settings, "mutate");
+  const commit = changed && (await forkPoint(changed, config.path, preparation.packing));
+  const instrumented = await instrument({ ...command, work: top.work, for: "mutants" });
+  const { plugin } = instrumented;
+  const every = mutantsOf(instrumented, config, settings.root);
+  const places = { root: settings.root, folder: config.path };
+  const wanted = commit ? await onChangedLines(every, commit, places, preparation.packing) : every;
+  if (!wanted.length)
+    return { status: "passed", conclusion: `No mutant lies on a line that has changed since ${changed}.` };
+  const mutants = inShard(wanted, shard);
+
+  const counts = new Map<string, number[]>();
+  const unchanged = await runChild(command, "unchanged", {
+    plugin: async () => plugin,
+    installs: installsOf(command),
+    afterScenario: (one, sandbox) => counts.set(keyOf(one), readCounts(sandbox)),
+    stopAfter: command.bail && isRed,
+  });
+  if (unchanged.status !== "passed")
+    return { status: unchanged.status, conclusion: "The unchanged plugin does not pass, so no mutant was run." };
+  if (![...counts.values()].some(({ length }) => length)) throw new Fault(NOTHING_COUNTED);
+  const host = hosts[0]?.name ?? "";
+  if (shard) top.notePlan({ shard, planned: mutants.map(({ about }) => ({ host, scenario: about.name })) });
+
+  command.emit({ type: "note", message: `\n${count(mutants.length, "mutant")} to judge.` });
+  const journal = await Journal.open(command, unchanged, [mutants.map(({ about }) => about.name), flags.all]);
+  const baseline = new Baseline(unchanged.results, counts);
+  return conclude(await judgeAll(mutants, { ...flags, command, plugin, baseline }, journal), flags.minScore);
+}
+
+export function autoMutate(invocation: Invocation, flags: AutoFlags): Promise<Summary> {
+  if (invocation.bail && flags.minScore !== undefined)
+    throw new Fault("--min-score needs every verdict, so it takes no --bail.");
+  return inRunDirectory("mutate", invocation, "several", (command) => mutateIn(command, flags));
+}

@@ -1,0 +1,103 @@
+// Packs a copy of the plugin that counts what it runs, and can switch a mutant on. The author's tree is only read.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { PluginConfig } from "../../../types/config.js";
+import { Failure, Fault } from "../../base/errors.ts";
+import type { HostEntry } from "../../config/host-entry.ts";
+import type { Settings } from "../../config/settings.ts";
+import { KINDS } from "../../hosts/kinds.ts";
+import { filesToPack } from "../../plugin/git-files.ts";
+import { packFiles, unpackPlugin } from "../../plugin/tarball.ts";
+import { provisionTools } from "../../provision/tools.ts";
+import type { PluginUnderTest } from "../plan.ts";
+import type { Preparation } from "../preparation.ts";
+import { sourcePlugin, WorkingCopies } from "../working-copy.ts";
+import type { Instrumented } from "./counts.ts";
+import { type InstrumentedFile, MARK, rewriteFiles } from "./rewrite.ts";
+
+const CODE = /\.[cm]?[jt]sx?$/;
+const NOT_THE_PLUGIN = /(^|\/)(node_modules|tests?|__tests__)\/|\.(d|test|spec|e2e|config)\.[cm]?[jt]sx?$/;
+
+export interface Instrumenting {
+  settings: Settings;
+  hosts: HostEntry[];
+  preparation: Preparation;
+  /** A folder of the run's, for the copies. */
+  work: string;
+  for: Instrumented["for"];
+}
+
+export interface InstrumentedPlugin {
+  plugin: PluginUnderTest;
+  /** Those that are in the tarball, built or not. */
+  files: InstrumentedFile[];
+  /** The folder that their paths start from: the author's, or for a ready tarball a copy. */
+  folder: string;
+}
+
+/** Whether `plugin.sources` takes a file of the plugin's folder. */
+export function isSource({ sources = [] }: PluginConfig, path: string): boolean {
+  const matches = (glob: string) => new Bun.Glob(glob).match(path) || path.startsWith(`${glob.replace(/\/$/, "")}/`);
+  const { left = [], taken } = Object.groupBy(sources, (glob) => (glob.startsWith("!") ? "left" : "taken"));
+  return (taken?.some(matches) ?? true) && !left.some((glob) => matches(glob.slice(1)));
+}
+
+async function rewrite(request: Instrumenting, tools: Promise<string>, folder: string, all: string[]) {
+  const { hosts, preparation } = request;
+  const sealed = hosts.flatMap(({ host }) => KINDS.get(host.kind)?.sealedFiles?.(folder, all) ?? []);
+  if (sealed.length)
+    preparation.packing.warn(`These are left out, as the host lets them write no counts: ${sealed.join(", ")}.`);
+  const paths = all.filter((path) => CODE.test(path) && !NOT_THE_PLUGIN.test(path) && !sealed.includes(path));
+  return await rewriteFiles(folder, paths, { for: request.for, tools: await tools }, preparation.packing);
+}
+
+/** With no build, what is packed is what runs. */
+async function afterPacking(request: Instrumenting, config: PluginConfig, tools: Promise<string>) {
+  const { preparation, work } = request;
+  const plain = (await preparation.pack(config)) as PluginUnderTest;
+  const copy = join(work, "instrumented");
+  await unpackPlugin(plain, copy);
+  const paths = Object.keys(plain.files).sort();
+  const files = await rewrite(request, tools, copy, paths);
+  const packed = await packFiles(copy, paths, preparation.packing.folder, () => plain.manifest);
+  return { plugin: { ...plain, ...packed }, files, folder: plain.source ?? copy };
+}
+
+/** The build takes the counters along, so it need give no source map. */
+async function beforeBuilding(request: Instrumenting, tools: Promise<string>) {
+  const { settings, preparation, work } = request;
+  const source = sourcePlugin(settings, "A build");
+  using copies = new WorkingCopies(source, work);
+  const copy = copies.make("instrumented");
+  const paths = (await filesToPack(source.path, preparation.packing)).filter(
+    (path) => isSource(source, path) && existsSync(join(copy.path, path)),
+  );
+  const all = await rewrite(request, tools, copy.path, paths);
+  const plugin = (await preparation.pack(copy).catch(async (error) => {
+    if (!(error instanceof Failure)) throw error;
+    // This throws in its place if the plugin does not build as it is either.
+    await preparation.pack(copies.make("plain"));
+    throw new Fault(`The plugin builds, but not once it is instrumented. ${error.message}`);
+  })) as PluginUnderTest;
+  const unpacked = join(work, "packed");
+  await unpackPlugin(plugin, unpacked);
+  const marks = new Set(
+    Object.keys(plugin.files)
+      .filter((path) => CODE.test(path))
+      .flatMap((path) => readFileSync(join(unpacked, path), "latin1").match(MARK) ?? []),
+  );
+  return { plugin, files: all.filter(({ mark }) => marks.has(mark)), folder: source.path };
+}
+
+export async function instrument(request: Instrumenting): Promise<InstrumentedPlugin> {
+  const { plugin: config } = request.settings;
+  if (!config) throw new Fault("There is no plugin to instrument: the config has plugin: false.");
+  const tools = provisionTools(join(import.meta.dir, "tools.lock.json"), request.preparation.provisioning);
+  const packing =
+    config.build && !config.tarball ? beforeBuilding(request, tools) : afterPacking(request, config, tools);
+  // Nothing that was begun may outlive a fault of the other.
+  await Promise.allSettled([tools, packing]);
+  const { plugin, files, folder } = await packing;
+  if (!files.length) throw new Fault(`${plugin.manifest.name} packs no JavaScript or TypeScript to instrument.`);
+  return { plugin: { ...plugin, instrumented: { for: request.for } }, files, folder };
+}
