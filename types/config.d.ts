@@ -1,3 +1,4 @@
+import type { App } from "./app.js";
 import type { Host } from "./host.js";
 import type { Routes } from "./http.js";
 import type { ModelOptions } from "./model.js";
@@ -98,6 +99,24 @@ export interface Mutation {
   replace: string;
 }
 
+/** One thing that `explore` has done. */
+export type ExploreStep =
+  | { kind: "keys" | "type" | "paste"; text: string }
+  | { kind: "resize"; cols: number; rows: number }
+  /** The prompt is emptied. A turn empties it too, and submits a fixed text. */
+  | { kind: "empty" | "turn" };
+
+export interface ExploreConfig {
+  /** The plugin's own keys, in key notation. Each entry is one step, and may be several keys. */
+  keys?: string[];
+  /** Sends these keys alone: none of the host's, and no text, paste, resize or turn. */
+  only?: boolean;
+  /** Runs on each fresh host, before the first step. */
+  setup?: (app: App) => unknown;
+  /** Each is checked after every step, and must not throw or give false. It gets the steps on this host so far. */
+  invariants?: Record<string, (app: App, steps: ExploreStep[]) => unknown>;
+}
+
 export interface Config extends SharedOptions {
   /** `false` tests the host alone. */
   plugin?: PluginConfig | false;
@@ -108,6 +127,7 @@ export interface Config extends SharedOptions {
   /** Replaces `TUIPROOF` in `TUIPROOF_<HOST>_BIN` and `TUIPROOF_NO_PLUGIN`. */
   envPrefix?: string;
   mutations?: Mutation[];
+  explore?: ExploreConfig;
 }
 
 export interface SessionOptions extends SharedOptions {

@@ -48,6 +48,8 @@ export interface TerminalMatchers {
   toBeRestored(options?: CheckpointOptions): Promise<void>;
   /** No full clear and no unbalanced frame mark since the host was ready, or since an earlier `frames`. */
   toNotFlicker(options?: CheckpointOptions & { since?: Frames }): Promise<void>;
+  /** The host has read all its input, and no output has bypassed its renderer. */
+  toBeSound(options?: CheckpointOptions): Promise<void>;
 }
 
 /** Bun's matchers. Each gives `R`. */

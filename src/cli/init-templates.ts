@@ -95,23 +95,46 @@ scenario("takes a turn", { model: true, withoutPlugin: "passes" }, async (app) =
 });
 `;
 
-export function workflowTemplate(hosts: string[], { manager, locked }: Tooling, folder: string): string {
-  const { name, tuiproof, setUp, frozen } = MANAGERS[manager];
-  const install = locked ? frozen : `${name} install`;
-  const expression = (text: string) => `\${{ ${text} }}`;
-  const host = expression("matrix.host");
-  return `name: tuiproof
+const expression = (text: string) => `\${{ ${text} }}`;
+const HOST = expression("matrix.host");
 
-on: [pull_request, workflow_dispatch]
+/** When each workflow runs, and what it runs. The first of its commands leaves the evidence. */
+const WORKFLOWS = {
+  tuiproof: {
+    on: " [pull_request, workflow_dispatch]",
+    job: "E2E tests",
+    minutes: 20,
+    commands: [`run ${HOST}`, `control ${HOST} --all`],
+  },
+  "tuiproof-canary": {
+    on: '\n  schedule:\n    - cron: "17 3 * * *"\n  workflow_dispatch:',
+    job: "The newest release",
+    minutes: 60,
+    commands: [`canary ${HOST}`],
+  },
+};
+
+export function workflowTemplate(
+  title: keyof typeof WORKFLOWS,
+  hosts: string[],
+  { manager, locked }: Tooling,
+  folder: string,
+): string {
+  const { name, tuiproof, setUp, frozen } = MANAGERS[manager];
+  const { on, job, minutes, commands } = WORKFLOWS[title];
+  const install = locked ? frozen : `${name} install`;
+  return `name: ${title}
+
+on:${on}
 
 permissions:
   contents: read
 
 jobs:
   e2e:
-    name: E2E tests (${host})
+    name: ${job} (${HOST})
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: ${minutes}
     strategy:
       fail-fast: false
       matrix:
@@ -129,15 +152,14 @@ ${[...setUp, `run: ${install}`].map((step) => `      - ${step}`).join("\n")}
       - uses: actions/cache@v6
         with:
           path: ~/.cache/tuiproof/hosts
-          key: tuiproof-${expression("runner.os")}-${host}-${expression("hashFiles('**/tuiproof.config.*', '**/tuiproof.lock.json')")}
-      - run: ${tuiproof} run ${host} --out "$RUNNER_TEMP/run"
-      - run: ${tuiproof} control ${host} --all
+          key: tuiproof-${expression("runner.os")}-${HOST}-${expression("hashFiles('**/tuiproof.config.*', '**/tuiproof.lock.json')")}
+${commands.map((words, index) => `      - run: ${tuiproof} ${words}${index ? "" : ' --out "$RUNNER_TEMP/run"'}`).join("\n")}
       - if: failure()
         run: ${tuiproof} export "$RUNNER_TEMP/run" --out "$RUNNER_TEMP/evidence"
       - if: failure()
         uses: actions/upload-artifact@v7
         with:
-          name: evidence-${host}
+          name: evidence-${HOST}
           path: ${expression("runner.temp")}/evidence
           retention-days: 7
 `;

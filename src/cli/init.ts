@@ -93,16 +93,14 @@ function init(): void {
     : toolingOf(ancestors(root).filter((folder) => isInside(checkout, folder)));
   const { manager } = tooling;
   const config = CONFIG_NAMES.map((name) => join(root, name));
+  const job: [string[], Tooling, string] = [Object.keys(hosts), tooling, relative(checkout, root) || "."];
   const files = {
     [config.find((path) => existsSync(path)) ?? config[0] ?? ""]: comesByGit
       ? configTemplate(hosts, "global", undefined)
       : configTemplate(hosts, manager, buildScriptOf(source.manifest)),
     [join(root, "test/e2e/first.e2e.ts")]: scenarioTemplate(worksIn, firstBody),
-    [join(checkout, ".github/workflows/tuiproof.yml")]: workflowTemplate(
-      Object.keys(hosts),
-      tooling,
-      relative(checkout, root) || ".",
-    ),
+    [join(checkout, ".github/workflows/tuiproof.yml")]: workflowTemplate("tuiproof", ...job),
+    [join(checkout, ".github/workflows/tuiproof-canary.yml")]: workflowTemplate("tuiproof-canary", ...job),
   };
   writeMissing(files, root, output);
   if (!isBare) addScripts(root, output);
@@ -120,6 +118,6 @@ function init(): void {
 export function addInit(program: Command): void {
   program
     .command("init")
-    .description("write a config, a first scenario, scripts and a workflow; overwrites nothing")
+    .description("write a config, a first scenario, scripts and two workflows; overwrites nothing")
     .action(init);
 }

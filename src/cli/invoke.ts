@@ -102,8 +102,8 @@ export function invocationOf(
   };
 }
 
-/** Runs a command that starts hosts, shows it, and sets the exit code. */
-export async function invoke(targets: string[], flags: CommonFlags, command: Invoked): Promise<void> {
+/** Runs a command that starts hosts, shows it, and sets the exit code. Gives the folder of its reports. */
+export async function invoke(targets: string[], flags: CommonFlags, command: Invoked): Promise<string | undefined> {
   const settings = command.settings ?? (await loadSettings(flags.config));
   const output = new Output();
   using report = new ConsoleReport(output, command.settings ? () => undefined : rerunner(settings, flags));
@@ -121,7 +121,8 @@ export async function invoke(targets: string[], flags: CommonFlags, command: Inv
   if (flags.list) {
     const selection = await selectScenarios(invocation, command.selects?.(settings) ?? {});
     if (selection.whyEmpty) throw new Fault(selection.whyEmpty);
-    return output.print(...listLines(selection));
+    output.print(...listLines(selection));
+    return undefined;
   }
   process.exitCode = (await command.run(invocation)).exitCode ?? EXIT_CODES.error;
   try {
@@ -129,4 +130,5 @@ export async function invoke(targets: string[], flags: CommonFlags, command: Inv
   } catch (error) {
     report.handle({ type: "warning", message: `GitHub's job summary could not be written: ${messageOf(error)}` });
   }
+  return published;
 }

@@ -5,8 +5,10 @@ import { EXIT_CODES } from "../evidence/status.ts";
 import { forConsole } from "../report/safe.ts";
 import { provideSelf } from "../scenario/self.ts";
 import { addBisect } from "./bisect.ts";
+import { addCanary } from "./canary.ts";
 import { addCompare } from "./compare.ts";
 import { addControl } from "./control.ts";
+import { addExplore } from "./explore.ts";
 import { addExport } from "./export.ts";
 import { addHosts } from "./hosts.ts";
 import { addInit } from "./init.ts";
@@ -31,7 +33,9 @@ const COMMANDS = [
   addRecord,
   addCompare,
   addMutate,
+  addExplore,
   addBisect,
+  addCanary,
   addShow,
   addReport,
   addExport,

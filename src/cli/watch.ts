@@ -86,7 +86,7 @@ class Rounds {
 }
 
 async function watch(targets: string[], flags: CommonFlags): Promise<void> {
-  if (flags.list) return await invoke(targets, flags, { run: () => Promise.reject(QUIT) });
+  if (flags.list) return void (await invoke(targets, flags, { run: () => Promise.reject(QUIT) }));
   const { Watch } = await import("../commands/watch/index.ts");
   const configFile = configFileOf(flags.config);
   const configNames = [...KINDS.values()].flatMap(({ host }) => host.configNames ?? []);

@@ -1,14 +1,11 @@
 import { gt, lt } from "semver";
 import { Fault } from "../base/errors.ts";
-import { type HostEntry, isExact, parseSpec } from "../config/host-entry.ts";
+import { type HostEntry, isExact } from "../config/host-entry.ts";
 import type { Summary, Verdict } from "../evidence/schema.ts";
 import { releasesOf } from "../prepare/host-versions.ts";
-import { sourcePlugin, WorkingCopies } from "../prepare/working-copy.ts";
-import { Unavailable } from "../provision/http.ts";
-import { type Command, type Invocation, inRunDirectory } from "../runner/command.ts";
+import { type Invocation, inRunDirectory } from "../runner/command.ts";
 import { isRed, runChild } from "../runner/suite.ts";
-
-type Finding = "good" | "bad" | "unavailable" | "error";
+import { atRelease, FINDINGS, type Finding, packOnce, whyUnavailable } from "./releases.ts";
 
 /** Searches the releases between a good and a bad end. Gives the suspects that are left, oldest first. */
 export async function search(
@@ -46,22 +43,13 @@ export function bisect(invocation: Invocation, good: string, bad: string): Promi
   if (!isExact(good) || !isExact(bad) || !lt(good, bad))
     throw new Fault("--good and --bad must be exact versions, and --good the older.");
   const entry = chooseHost(invocation.hosts, bad);
-  const { settings } = invocation;
-  const pack = async ({ preparation, top }: Command) => {
-    if (!settings.plugin || settings.plugin.tarball) return await preparation.pack(settings.plugin);
-    using copies = new WorkingCopies(sourcePlugin(settings, "bisect"), top.work);
-    return await preparation.pack(copies.make("plugin"));
-  };
   return inRunDirectory("bisect", invocation, "several", async (command) => {
     const { preparation } = command;
-    const packed = await pack(command);
+    const packed = await packOnce(command);
     const verdicts: Verdict[] = [];
     const test = async (version: string): Promise<Finding> => {
-      const host = { ...entry, pin: parseSpec(`${entry.host.kind}@${version}`), ignoreOverride: true };
-      const missing = await preparation.host(host).then(
-        () => undefined,
-        (error) => (error instanceof Unavailable ? error : undefined),
-      );
+      const host = atRelease(entry, version);
+      const missing = await whyUnavailable(command, host);
       const result = missing
         ? undefined
         : await runChild(command, version, {
@@ -70,9 +58,7 @@ export function bisect(invocation: Invocation, good: string, bad: string): Promi
             stopAfter: isRed,
             aim: "release",
           });
-      const verdict = result
-        ? ({ passed: "good", failed: "bad", error: "error" } as const)[result.status]
-        : "unavailable";
+      const verdict = result ? FINDINGS[result.status] : "unavailable";
       verdicts.push({
         name: version,
         host: entry.name,

@@ -29,6 +29,13 @@ export interface SmokeRequest {
   offline: boolean;
 }
 
+/** The same project, with the scenario of `smoke` in place of its own. */
+export function smokeSettings(settings: Settings): Settings {
+  const model = settings.hosts.every(({ host }) => host.model?.shell && host.parts?.transcript);
+  const shared: SessionOptions = { viewport: WITH_SIDEBAR, ...settings.shared, model, api: false };
+  return { ...settings, shared, scenarios: [join(import.meta.dir, "smoke.scenario.ts")] };
+}
+
 /** What `smoke` runs. A tarball or an npm spec is fetched first: only its manifest says which hosts it is for. */
 export class SmokeSetup implements Disposable {
   #scratch = new Scratch();
@@ -57,22 +64,13 @@ export class SmokeSetup implements Disposable {
     let { hosts } = base;
     if (hostSpecs.length) hosts = settingsOf({ hosts: await namedHosts(hostSpecs, base, signal) }, base.root).hosts;
     else if (!config) hosts = settingsOf({ hosts: defaultHosts(this.#fetched ?? readSource(path)) }, base.root).hosts;
-    const model = hosts.every(({ host }) => host.model?.shell && host.parts?.transcript);
-    const shared: SessionOptions = {
-      viewport: WITH_SIDEBAR,
-      ...(offline && { routes: {} }),
-      ...base.shared,
-      model,
-      api: false,
-    };
-    const scenarios = [join(import.meta.dir, "smoke.scenario.ts")];
-    return {
+    const shared = { ...(offline && { routes: {} }), ...base.shared };
+    return smokeSettings({
       ...base,
       hosts,
       shared,
       plugin: packedFor(hosts, subject && { ...subject, ...(options && { options }) }),
-      scenarios,
-    };
+    });
   }
 
   [Symbol.dispose] = () => this.#scratch[Symbol.dispose]();

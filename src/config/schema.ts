@@ -16,13 +16,19 @@ const Ms = z.int().positive().max(86_400_000);
 const Env = z.record(z.string().regex(/^[^=\0]+$/), z.string());
 const Files = z.record(Text, z.union([z.string(), strict({ from: Text })]));
 const Size = z.int().min(2).max(1000);
-const Keys = Text.superRefine((notation, context) => {
-  try {
-    if (parseKeys(notation).length > 1 && !notation.includes("<")) throw new Error('Write a key like "<C-CR>".');
-  } catch (error) {
-    context.addIssue({ code: "custom", message: messageOf(error) });
-  }
+const keysThat = (check: (notation: string) => unknown) =>
+  Text.superRefine((notation, context) => {
+    try {
+      check(notation);
+    } catch (error) {
+      context.addIssue({ code: "custom", message: messageOf(error) });
+    }
+  });
+const Notation = keysThat(parseKeys);
+const Keys = keysThat((notation) => {
+  if (parseKeys(notation).length > 1 && !notation.includes("<")) throw new Error('Write a key like "<C-CR>".');
 });
+const callable = <Type>() => z.custom<Type>((value) => typeof value === "function", "must be a function");
 
 const Tokens = z.int().positive();
 const Price = z.number().min(0);
@@ -60,7 +66,7 @@ const shared = {
   home: Files,
   hostConfig: Table,
   alongside: z.array(z.union([Text, strict({ spec: Text, options: Table.optional() })])),
-  setup: z.custom<NonNullable<Config["setup"]>>((value) => typeof value === "function", "must be a function"),
+  setup: callable<NonNullable<Config["setup"]>>(),
   routes: Routes,
   settle: z.enum(["fence", "window"]),
   viewport: strict({ cols: Size, rows: Size }),
@@ -125,6 +131,12 @@ const ConfigSchema: z.ZodType<Config> = strict({
   scenarios: z.union([Text, z.array(Text).min(1)]),
   envPrefix: z.string().regex(/^[A-Za-z_]\w*$/, "must be the start of a variable's name"),
   mutations: z.array(strict({ name: Name, file: Text, find: Text, replace: z.string() })),
+  explore: strict({
+    keys: z.array(Notation).min(1),
+    only: z.boolean(),
+    setup: callable<() => unknown>(),
+    invariants: z.record(z.string().regex(PLAIN_NAME, PLAIN_NAME_RULE), callable<() => unknown>()),
+  }).partial(),
 }).partial();
 
 const DeclaredFailure = strict({

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Config, Mutation, PluginConfig, SharedOptions } from "../../types/config.js";
+import type { Config, ExploreConfig, Mutation, PluginConfig, SharedOptions } from "../../types/config.js";
 import { Fault, messageOf } from "../base/errors.ts";
 import { ancestors, canonical } from "../base/files.ts";
 import { firstDuplicate } from "../base/names.ts";
@@ -21,6 +21,7 @@ export interface Settings {
   scenarios: string[];
   envPrefix: string;
   mutations: Mutation[];
+  explore: ExploreConfig;
   shared: SharedOptions;
 }
 
@@ -36,6 +37,7 @@ export function settingsOf(value: unknown, root: string, file?: string): Setting
     scenarios = "test/e2e/**/*.e2e.ts",
     envPrefix = "TUIPROOF",
     mutations = [],
+    explore = {},
     ...shared
   } = config;
   const duplicate = firstDuplicate(mutations.map(({ name }) => name));
@@ -49,6 +51,7 @@ export function settingsOf(value: unknown, root: string, file?: string): Setting
     scenarios: [scenarios].flat(),
     envPrefix,
     mutations,
+    explore,
     shared,
   };
 }

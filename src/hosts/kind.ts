@@ -2,6 +2,7 @@ import type { Host, HostContext, Manifest } from "../../types/host.js";
 import type { ReadPacked } from "../plugin/tarball.ts";
 import type { Source } from "../provision/store.ts";
 import type { TreeSource } from "../provision/tree.ts";
+import type { Exploring } from "./exploring.ts";
 
 /** A package as it lies in its folder, built or not. */
 export interface PackageSource {
@@ -41,6 +42,7 @@ export interface HostKind {
   outline?(plugin: HostContext["plugins"][number], version: string): unknown;
   /** Those of a plugin's files that the host runs with no access to the disk, so that they cannot be instrumented. */
   sealedFiles?(folder: string, paths: string[]): string[];
+  exploring: Exploring;
   /** One executable in an archive, a Node package with dependencies, or a tree of files that npm lacks. */
   form: "binary" | "node-package" | "tree";
   /** For a tree: where each known release can be had, best first, by its version. */

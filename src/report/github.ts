@@ -2,6 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { readRun } from "../evidence/read.ts";
 import type { Problem } from "../evidence/schema.ts";
+import { isCanary, toBugReport } from "./bug-report.ts";
 import { toMarkdown } from "./markdown.ts";
 import { allWarnings, type Merged, merge } from "./merge.ts";
 import { changeLines, isMissed } from "./mutants.ts";
@@ -55,5 +56,5 @@ export function tellGithub(folder: string, root: string): void {
     const problem = { message, source: about?.record.source };
     process.stdout.write(annotation(about?.title ?? "tuiproof", problem, GITHUB_WORKSPACE, "warning"));
   }
-  if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, toMarkdown(merged));
+  if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, (isCanary(merged) ? toBugReport : toMarkdown)(merged));
 }

@@ -14,7 +14,7 @@ const WORDS = {
   "not-run": "⛔ not run",
 };
 
-function table(head: string[], rows: string[][]): string {
+export function markdownTable(head: string[], rows: string[][]): string {
   const line = (cells: string[]) => `| ${cells.map(forMarkdown).join(" | ")} |`;
   return [line(head), `|${" --- |".repeat(head.length)}`, ...rows.map(line)].join("\n");
 }
@@ -37,7 +37,7 @@ function grid({ columns, scenarios }: Section): string[] {
           : [],
       ),
   );
-  return [table(["Scenario", ...columns.map(({ title }) => title)], rows), problems.join("\n")];
+  return [markdownTable(["Scenario", ...columns.map(({ title }) => title)], rows), problems.join("\n")];
 }
 
 /** For a pull request or a job summary. */
@@ -51,9 +51,9 @@ export function toMarkdown(merged: Merged): string {
   const blocks = [
     `### tuiproof: ${WORDS[status]}`,
     notes.map((note) => `- ${forMarkdown(note)}`).join("\n"),
-    rows.length ? table(head, rows) : "",
+    rows.length ? markdownTable(head, rows) : "",
     ...sections.filter(({ label }) => !label).flatMap(grid),
-    counted && table(counted.head, counted.rows),
+    counted && markdownTable(counted.head, counted.rows),
     allWarnings(merged)
       .map(({ message, about }) => `- ⚠️ ${forMarkdown(clip(about ? `${about.title}: ${message}` : message, 500))}`)
       .join("\n"),

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { writeAtomic } from "../base/files.ts";
 import { COVERAGE_FILES } from "../evidence/coverage.ts";
 import { everyRun, readRun } from "../evidence/read.ts";
+import { isCanary, toBugReport } from "./bug-report.ts";
 import { toLcov } from "./coverage.ts";
 import { toHtml } from "./html.ts";
 import { toJunit } from "./junit.ts";
@@ -11,6 +12,7 @@ import { type Merged, merge } from "./merge.ts";
 export async function publishMerged(merged: Merged, folder: string): Promise<void> {
   writeAtomic(join(folder, "junit.xml"), toJunit(merged));
   writeAtomic(join(folder, "report.html"), await toHtml(merged));
+  if (isCanary(merged)) writeAtomic(join(folder, "canary.md"), toBugReport(merged));
   if (!merged.coverage) return;
   const lcov = join(folder, ...COVERAGE_FILES.lcov);
   mkdirSync(dirname(lcov), { recursive: true });

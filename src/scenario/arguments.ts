@@ -90,6 +90,7 @@ export const LOCATOR_MATCHERS: Signatures = {
 
 export const TERMINAL_MATCHERS: Signatures = {
   toBeRestored: { options: Checkpoint },
+  toBeSound: { options: Checkpoint },
   toNotFlicker: { options: options({ ...hold, since: Frames }) },
 };
 

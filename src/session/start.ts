@@ -80,6 +80,11 @@ export class Start {
     this.#strayOutput = plan.plugin && host.drawsInFrames ? terminal.emulator.watchStrayOutput() : undefined;
   }
 
+  /** Lines that bypassed the renderer of a host that draws in frames. */
+  get strayOutput(): ReadonlySet<string> {
+    return this.#strayOutput ?? new Set();
+  }
+
   async spawn(recording: string): Promise<void> {
     const { plan, stop, sandboxed } = this.#around;
     const { launch } = this;
@@ -163,7 +168,7 @@ export class Start {
   async end(hurry: AbortSignal): Promise<Ending> {
     const { plan, log } = this.#around;
     this.watchdog[Symbol.dispose]();
-    const lines = [...(this.#strayOutput ?? [])].map((line) => JSON.stringify(clip(line, 120)));
+    const lines = [...this.strayOutput].map((line) => JSON.stringify(clip(line, 120)));
     // What a host prints as it dies is a part of that failure.
     if (lines.length && !this.terminal.exit?.code)
       log.warn(`Output bypassed the host's renderer, and spoiled the screen: ${lines.join(", ")}`);

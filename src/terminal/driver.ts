@@ -110,7 +110,11 @@ export class DriverPty implements Pty {
 
   get resting(): boolean {
     const program = this.#program;
-    return !program || ((portable || !hasUnreadInput(program.pid)) && isResting(program));
+    return !program || (!this.hasUnreadInput && isResting(program));
+  }
+
+  get hasUnreadInput(): boolean {
+    return !portable && !!this.#program && hasUnreadInput(this.#program.pid);
   }
 
   get effort(): Effort | undefined {

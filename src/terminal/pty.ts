@@ -40,6 +40,8 @@ export interface Pty {
   readonly busy: boolean;
   /** Whether the program waits for something to happen, with no input left to read. */
   readonly resting: boolean;
+  /** Only Linux tells. */
+  readonly hasUnreadInput?: boolean;
   /** How the program has spent its time, where the system tells. */
   readonly effort: Effort | undefined;
   /** Asks politely, then forces, then verifies. `hurry` cuts the polite step short. */

@@ -163,6 +163,10 @@ export class Terminal {
     return this.#pty.busy;
   }
 
+  get hasUnreadInput(): boolean {
+    return !!this.#pty.hasUnreadInput;
+  }
+
   awaitFollowUp = (looks: number, mostMs: number, signal: AbortSignal) =>
     awaitFollowUp(this.#pty, looks, mostMs, signal);
 

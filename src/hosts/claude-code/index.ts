@@ -1,4 +1,5 @@
 import type { Host } from "../../../types/host.js";
+import { AGENT_FORMS, AGENT_REFUSED, EDITING_KEYS, PLAIN_TEXT } from "../exploring.ts";
 import type { HostKind } from "../kind.ts";
 import { RESERVED_ENV } from "./isolation.ts";
 import { prepare } from "./launch.ts";
@@ -37,6 +38,15 @@ export const claudeCode: HostKind = {
   identify,
   survey,
   sealedFiles: modFiles,
+  exploring: {
+    keys: [...EDITING_KEYS, "<Space>", "<C-a>", "<C-e>", "<C-w>", "<C-u>", "<C-k>"],
+    characters: PLAIN_TEXT,
+    editor: "prompt",
+    unsafeParts: [...AGENT_FORMS, "dialog"],
+    refused: [...AGENT_REFUSED, [/<c-[gx]>/, "start an editor"], [/<s-tab>|<a-m>/, "change the permission mode"]],
+    // Left, in an empty prompt, would hand the conversation to a daemon.
+    options: { env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: "1" } },
+  },
   // A copy on PATH is logged in, and updates itself.
   shunsPath: true,
   form: "binary",

@@ -1,5 +1,6 @@
 import type { Host } from "../../../types/host.js";
 import { KEYBOARD_PUSH } from "../defaults.ts";
+import { AGENT_FORMS, AGENT_REFUSED, EDITING_KEYS, PLAIN_TEXT } from "../exploring.ts";
 import type { HostKind } from "../kind.ts";
 import { installFolder } from "./common.ts";
 import { answer, footer, permission, question, transcript } from "./conversation.ts";
@@ -72,6 +73,17 @@ export const opencode: HostKind = {
   claims,
   survey,
   outline: halvesOf,
+  exploring: {
+    keys: [...EDITING_KEYS, "<Space>", "<C-j>", "<C-a>", "<C-e>", "<C-w>", "<C-u>", "<C-k>"],
+    characters: PLAIN_TEXT,
+    editor: "prompt",
+    unsafeParts: AGENT_FORMS,
+    refused: [
+      ...AGENT_REFUSED,
+      [/<c-p>/, "open the palette"],
+      [/<c-x>(?!.)|<c-x>[eqxc]/, "run one of the leader's commands"],
+    ],
+  },
   form: "binary",
   packages,
   sources,

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "../../../types/host.js";
 import { dependsOn, tableOf } from "../../plugin/manifest.ts";
+import { AGENT_REFUSED, EDITING_KEYS, PLAIN_TEXT } from "../exploring.ts";
 import type { HostKind } from "../kind.ts";
 import { installFolder, prepare } from "./launch.ts";
 import { footer, prompt, transcript } from "./screen.ts";
@@ -47,6 +48,14 @@ export const pi: HostKind = {
     const hasCode =
       "extensions" in tableOf(manifest, "pi") || Object.keys(files).some((path) => path.startsWith("extensions/"));
     return { pins: ["pi"], worksIn: hasCode ? "turns" : "the screen" };
+  },
+  exploring: {
+    keys: [...EDITING_KEYS, "<Space>", "<C-a>", "<C-e>", "<C-w>", "<C-u>", "<C-k>"],
+    characters: PLAIN_TEXT,
+    editor: "prompt",
+    unsafeParts: [],
+    refused: [...AGENT_REFUSED, [/<c-j>/, "confirm a choice"], [/<c-g>/, "start an editor"]],
+    options: { hostConfig: { doubleEscapeAction: "none" } },
   },
   form: "node-package",
   packages: () => Object.values(PACKAGES),

@@ -1,0 +1,17 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Command } from "commander";
+import { readText } from "../base/files.ts";
+import { type CommonFlags, runsScenarios } from "./flags.ts";
+import { invoke } from "./invoke.ts";
+
+export function addCanary(program: Command): void {
+  runsScenarios(program.command("canary"))
+    .description("run the scenarios on the newest release of each host's line, and bisect if that is red")
+    .action(async (targets: string[], flags: CommonFlags) => {
+      const { canary } = await import("../commands/canary.ts");
+      const folder = await invoke(targets, flags, { run: canary });
+      const markdown = folder && join(folder, "canary.md");
+      if (markdown && existsSync(markdown)) process.stdout.write(`\n${readText(markdown)}`);
+    });
+}

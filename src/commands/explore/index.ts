@@ -1,0 +1,112 @@
+// `explore`: seeded input on fresh hosts, and from a find to the shortest scenario that shows it.
+import { join } from "node:path";
+import type { ExploreStep, ScenarioOptions } from "../../../types/config.js";
+import { writeAtomic } from "../../base/files.ts";
+import { count, firstLine, indent } from "../../base/text.ts";
+import type { HostEntry } from "../../config/host-entry.ts";
+import type { Summary } from "../../evidence/schema.ts";
+import { type Command, type Invocation, inRunDirectory } from "../../runner/command.ts";
+import type { Conclusion } from "../../runner/directory.ts";
+import { alphabetOf } from "./alphabet.ts";
+import { foundSource } from "./found.ts";
+import { shrink } from "./shrink.ts";
+import { stepsOf } from "./steps.ts";
+import { type Find, signatureOf, type Walked, Walker } from "./walker.ts";
+
+/** A host is replaced after so many, which bounds what has to be shrunk. */
+const STEPS_ON_A_HOST = 400;
+
+export interface ExploreFlags {
+  seed: number;
+  steps: number;
+}
+
+class Exploration {
+  #command: Command;
+  #walker: Walker;
+  #options: ScenarioOptions;
+  #seed: number;
+
+  constructor(command: Command, walker: Walker, options: ScenarioOptions, seed: number) {
+    this.#command = command;
+    this.#walker = walker;
+    this.#options = options;
+    this.#seed = seed;
+  }
+
+  #note = (message: string) => this.#command.emit({ type: "note", message });
+
+  /** An invariant that needs the plugin fails without it too, but not at the same step in the same words. */
+  async #isTheHosts({ steps }: Walked, { signature, problem, invariant }: Find, label: string): Promise<boolean> {
+    if (!this.#command.settings.plugin || problem.kind === "plugin-error") return false;
+    const bare = await this.#walker.walk(steps, `${label}-without-plugin`, false);
+    if (bare.find?.signature !== signature) return false;
+    return (
+      !invariant ||
+      (steps.length > 0 && bare.steps.length === steps.length && bare.find.problem.message === problem.message)
+    );
+  }
+
+  async #shortest(first: Walked, { signature }: Find): Promise<Walked> {
+    const failing = new Map<string, Walked>();
+    const steps = await shrink(first.steps, async (candidate) => {
+      const walked = await this.#walker.walk(candidate);
+      if (walked.find?.signature !== signature) return undefined;
+      failing.set(JSON.stringify(walked.steps), walked);
+      this.#note(`  ${count(walked.steps.length, "step")} will do.`);
+      return walked.steps;
+    });
+    return failing.get(JSON.stringify(steps)) ?? first;
+  }
+
+  async #report(first: Walked, find: Find, at: number): Promise<Conclusion> {
+    const { top, settings, hosts } = this.#command;
+    this.#note("Shrinking it, on a fresh host for each try.");
+    const shortest = await this.#shortest(first, find);
+    const options = { hosts: hosts.map(({ name }) => name), ...this.#options };
+    const source = foundSource(shortest, `found by explore, seed ${this.#seed}`, options, settings);
+    const file = join(top.folder, "found.e2e.ts");
+    writeAtomic(file, source);
+    this.#note(`\n${indent(source)}`);
+    const { results } = await this.#walker.runFile(file, "found");
+    const record = results[0]?.record;
+    const isConfirmed =
+      record?.status === "failed" && (find.invariant || signatureOf(record) === signatureOf(shortest.record));
+    const outcome = isConfirmed
+      ? `It takes ${count(shortest.steps.length, "step")}, and was confirmed on a fresh host.`
+      : "It did not come again on a fresh host, so it may depend on timing.";
+    const what = firstLine((shortest.find ?? find).problem.message);
+    const conclusion = `Step ${at} of seed ${this.#seed}: ${what}\n${outcome} Copy ${file} to your scenarios.`;
+    return { status: "failed", conclusion };
+  }
+
+  async run(all: ExploreStep[]): Promise<Conclusion> {
+    for (let done = 0; done < all.length; ) {
+      const label = `from-step-${done + 1}`;
+      const walked = await this.#walker.walk(all.slice(done, done + STEPS_ON_A_HOST), label);
+      const { find, began, record } = walked;
+      if (!began) return { status: "failed", conclusion: `No step was taken. ${record.error?.message}` };
+      done += walked.steps.length;
+      for (const message of find ? [] : record.warnings) this.#command.emit({ type: "warning", message });
+      this.#note(`${done} of ${count(all.length, "step")}${find ? `: ${firstLine(find.problem.message)}` : "."}`);
+      if (!find) continue;
+      if (!(await this.#isTheHosts(walked, find, label))) return await this.#report(walked, find, done);
+      const message = `Step ${done} fails without the plugin too, so it is not to blame: ${firstLine(find.problem.message)}`;
+      this.#command.emit({ type: "warning", message });
+      if (!walked.steps.length) return { status: "error", conclusion: "The host fails before any step." };
+    }
+    return { status: "passed", conclusion: `Nothing was found in ${count(all.length, "step")} of seed ${this.#seed}.` };
+  }
+}
+
+export function explore(invocation: Invocation, { seed, steps }: ExploreFlags): Promise<Summary> {
+  const entry = invocation.hosts[0] as HostEntry;
+  const alphabet = alphabetOf(invocation.settings, entry);
+  // With a model, even text that a plugin submits by itself reaches nothing.
+  const options = { ...entry.pin?.kind.exploring.options, model: (!!entry.pin && !!entry.host.model) || undefined };
+  return inRunDirectory("explore", invocation, "several", async (command) => {
+    command.emit({ type: "note", message: `Exploring ${entry.name} with --seed ${seed}.` });
+    const walker = new Walker(command, options, await command.preparation.pack(command.settings.plugin));
+    return await new Exploration(command, walker, options, seed).run(stepsOf(seed, steps, alphabet));
+  });
+}
