@@ -20,18 +20,23 @@ export function becomeSubreaper(): (pid: number) => void {
 const POLLIN = 1;
 let poll: ((request: Int32Array, count: number, ms: number) => number) | undefined;
 
-/** Whether its terminal holds input that a process could read. Asking also makes the kernel deliver what is under way. */
-export function hasUnreadInput(pid: number): boolean {
+/** Whether a read would not block. Asking also makes the kernel deliver what is under way. */
+export function isReadable(descriptor: number): boolean {
   poll ??= dlopen("libc.so.6", { poll: { args: ["ptr", "u64", "i32"], returns: "i32" } }).symbols.poll;
+  // The descriptor, and then the events that are asked for and those that are found, of two bytes each.
+  const request = Int32Array.of(descriptor, POLLIN);
+  return poll(request, 1, 0) > 0 && (request[1] ?? 0) >> 16 === POLLIN;
+}
+
+/** Whether its terminal holds input that a process could read. */
+export function hasUnreadInput(pid: number): boolean {
   let terminal: number;
   try {
     terminal = openSync(`/proc/${pid}/fd/0`, constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
   } catch {
     return false; // It has gone, or closed its input.
   }
-  // The descriptor, and then the events that are asked for and those that are found, of two bytes each.
-  const request = Int32Array.of(terminal, POLLIN);
-  const found = isatty(terminal) && poll(request, 1, 0) > 0 && (request[1] ?? 0) >> 16 === POLLIN;
+  const found = isatty(terminal) && isReadable(terminal);
   closeSync(terminal);
   return found;
 }

@@ -1,5 +1,7 @@
-import { closeSync, constants, openSync, readSync } from "node:fs";
+import { readSync } from "node:fs";
 import { Fault } from "../base/errors.ts";
+import { isReadable } from "../process/linux.ts";
+import { portable } from "../process/table.ts";
 import type { UserTerminal } from "./handover.ts";
 
 const POLL_MS = 8;
@@ -9,30 +11,30 @@ const bounded = (size: number, otherwise: number) => Math.min(Math.max(size || o
 
 export const hasTerminal = () => !!process.stdin.isTTY && !!process.stdout.isTTY;
 
-function readTyped(terminal: number): Uint8Array {
-  const bytes = Buffer.allocUnsafe(4096);
-  try {
-    return bytes.subarray(0, readSync(terminal, bytes));
-  } catch {
-    return bytes.subarray(0, 0); // Nothing was typed, or the terminal has hung up, which a signal tells.
-  }
+/** Bun's stream of a terminal may end after a key, once children have come and gone, and cannot be begun again. */
+function poll(receive: (bytes: Uint8Array) => void): () => void {
+  const timer = setInterval(() => {
+    if (!isReadable(0)) return;
+    const bytes = Buffer.alloc(4096);
+    receive(bytes.subarray(0, readSync(0, bytes)));
+  }, POLL_MS);
+  return () => clearInterval(timer);
 }
 
-/** Not by `process.stdin`: in a process that runs children, Bun's stream may end after a key, and cannot be begun again. */
+function stream(receive: (bytes: Uint8Array) => void): () => void {
+  process.stdin.on("data", receive).resume();
+  return () => process.stdin.off("data", receive).pause();
+}
+
 function listen(receive: (bytes: Uint8Array) => void): Disposable {
-  const terminal = openSync("/dev/tty", constants.O_RDONLY | constants.O_NONBLOCK);
   process.stdin.setRawMode(true);
-  const timer = setInterval(() => {
-    const typed = readTyped(terminal);
-    if (typed.length) receive(typed);
-  }, POLL_MS);
-  const listening = new DisposableStack();
-  listening.defer(() => {
-    clearInterval(timer);
-    closeSync(terminal);
-    process.stdin.setRawMode(false);
-  });
-  return listening;
+  const stop = (portable ? stream : poll)(receive);
+  return {
+    [Symbol.dispose]() {
+      stop();
+      process.stdin.setRawMode(false);
+    },
+  };
 }
 
 export function userTerminal(command: string): UserTerminal {
