@@ -69,8 +69,8 @@ export class Rpc {
   /** A signal ends only the process that draws, and the other may be at a prompt. It throws once Neovim has gone. */
   async quit(signal: AbortSignal): Promise<void> {
     for (; ; await sleep(5, signal)) {
-      if ((await this.mode()).blocking) await this.call("nvim_input", "<C-c>");
-      else this.call("nvim_command", "qall!").catch(() => {});
+      // As a key, since an error on the way out of a command that is sent by RPC would go to the caller, and not be shown.
+      await this.call("nvim_input", (await this.mode()).blocking ? "<C-c>" : "<Cmd>qall!<CR>");
     }
   }
 

@@ -59,5 +59,9 @@ local function look()
   end
 end
 
-on({ "SafeState", "VimLeave" }, look)
+on("SafeState", look)
+-- Added only now, so that it comes after the plugins' own.
+on("VimLeavePre", function()
+  on("VimLeave", look)
+end)
 return look
