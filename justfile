@@ -49,3 +49,11 @@ schemas:
 # Write the README's picture of the report
 picture:
     {{ bun }} scripts/picture.js
+
+# Write the README's recording
+demo:
+    {{ bun }} scripts/demo.ts
+
+# Write vendor/ from the packages in devDependencies
+vendor:
+    {{ bun }} scripts/vendor.ts

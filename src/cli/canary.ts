@@ -12,6 +12,7 @@ export function addCanary(program: Command): void {
       const { canary } = await import("../commands/canary.ts");
       const folder = await invoke(targets, flags, { run: canary });
       const markdown = folder && join(folder, "canary.md");
-      if (markdown && existsSync(markdown)) process.stdout.write(`\n${readText(markdown)}`);
+      if (markdown && flags.reporter !== "json" && existsSync(markdown))
+        process.stdout.write(`\n${readText(markdown)}`);
     });
 }

@@ -16,6 +16,7 @@ export interface CommonFlags {
   bail?: boolean;
   strict?: boolean;
   settle?: "fence" | "window";
+  reporter?: "console" | "json";
 }
 
 export function positive(text: string): number {
@@ -52,7 +53,13 @@ export const judges = (command: Command) =>
   startsHosts(command)
     .option("--jobs <n>", 'scenarios at once, or "auto"', (text) => (text === "auto" ? autoJobs() : positive(text)), 1)
     .option("--no-ahead", "boot no host before its scenario's turn")
-    .option("--strict", "fail on a warning");
+    .option("--strict", "fail on a warning")
+    .addOption(
+      new Option(
+        "--reporter <kind>",
+        "json prints the result as data, and the console's lines on standard error",
+      ).choices(["console", "json"]),
+    );
 
 export const runsScenarios = (command: Command, defaultHosts = "all") =>
   judges(command)

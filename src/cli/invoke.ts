@@ -102,10 +102,11 @@ export function invocationOf(
   };
 }
 
-/** Runs a command that starts hosts, shows it, and sets the exit code. Gives the folder of its reports. */
-export async function invoke(targets: string[], flags: CommonFlags, command: Invoked): Promise<string | undefined> {
+const printJson = (value: object) => process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+
+async function show(targets: string[], flags: CommonFlags, command: Invoked): Promise<string | undefined> {
   const settings = command.settings ?? (await loadSettings(flags.config));
-  const output = new Output();
+  const output = flags.reporter === "json" ? new Output({ live: false, stream: process.stderr }) : new Output();
   using report = new ConsoleReport(output, command.settings ? () => undefined : rerunner(settings, flags));
   let published: string | undefined;
   const onPublished = (folder: string) => {
@@ -121,14 +122,37 @@ export async function invoke(targets: string[], flags: CommonFlags, command: Inv
   if (flags.list) {
     const selection = await selectScenarios(invocation, command.selects?.(settings) ?? {});
     if (selection.whyEmpty) throw new Fault(selection.whyEmpty);
-    output.print(...listLines(selection));
+    const listed = selection.planned.map(({ host, scenario: { name, source } }) => ({ host, name, source }));
+    if (flags.reporter === "json") printJson({ scenarios: listed });
+    else output.print(...listLines(selection));
     return undefined;
   }
   process.exitCode = (await command.run(invocation)).exitCode ?? EXIT_CODES.error;
   try {
-    if (published) (await import("../report/github.ts")).tellGithub(published, settings.root);
+    if (published)
+      (await import("../report/github.ts")).tellGithub(
+        published,
+        settings.root,
+        flags.reporter === "json" ? process.stderr : process.stdout,
+      );
   } catch (error) {
     report.handle({ type: "warning", message: `GitHub's job summary could not be written: ${messageOf(error)}` });
   }
   return published;
+}
+
+/** Runs a command that starts hosts, shows it, and sets the exit code. Gives the folder of its reports. */
+export async function invoke(targets: string[], flags: CommonFlags, command: Invoked): Promise<string | undefined> {
+  if (flags.reporter !== "json") return await show(targets, flags, command);
+  // A config may print too.
+  console.log = console.error;
+  const unfinished = (message: string) =>
+    printJson({ status: "error", exitCode: EXIT_CODES.error, error: { message }, scenarios: [], verdicts: [] });
+  const folder = await show(targets, flags, command).catch((error) => {
+    unfinished(messageOf(error));
+    throw error;
+  });
+  if (folder) printJson((await import("../report/json.ts")).toJson(folder));
+  else if (!flags.list) unfinished("The reports could not be written.");
+  return folder;
 }

@@ -86,6 +86,7 @@ class Rounds {
 }
 
 async function watch(targets: string[], flags: CommonFlags): Promise<void> {
+  if (flags.reporter === "json") throw new Fault("watch has no one result to give as JSON. Use run.");
   if (flags.list) return void (await invoke(targets, flags, { run: () => Promise.reject(QUIT) }));
   const { Watch } = await import("../commands/watch/index.ts");
   const configFile = configFileOf(flags.config);

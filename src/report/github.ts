@@ -47,14 +47,14 @@ function mutantAnnotations({ status, summaries }: Merged, workspace: string, roo
   return annotated.join("");
 }
 
-export function tellGithub(folder: string, root: string): void {
+export function tellGithub(folder: string, root: string, stream: NodeJS.WriteStream): void {
   const { GITHUB_ACTIONS, GITHUB_WORKSPACE = process.cwd(), GITHUB_STEP_SUMMARY } = process.env;
   if (GITHUB_ACTIONS !== "true") return;
   const merged = merge([readRun(folder)], false);
-  process.stdout.write(annotations(merged, GITHUB_WORKSPACE) + mutantAnnotations(merged, GITHUB_WORKSPACE, root));
+  stream.write(annotations(merged, GITHUB_WORKSPACE) + mutantAnnotations(merged, GITHUB_WORKSPACE, root));
   for (const { message, about } of allWarnings(merged)) {
     const problem = { message, source: about?.record.source };
-    process.stdout.write(annotation(about?.title ?? "tuiproof", problem, GITHUB_WORKSPACE, "warning"));
+    stream.write(annotation(about?.title ?? "tuiproof", problem, GITHUB_WORKSPACE, "warning"));
   }
   if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, (isCanary(merged) ? toBugReport : toMarkdown)(merged));
 }

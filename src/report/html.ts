@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { readText, sha256 } from "../base/files.ts";
 import { pageData } from "./content/page-data.ts";
 import type { Merged } from "./merge.ts";
@@ -29,7 +29,7 @@ export const isCurrentPage = async (html: string) => html.includes((await pageCo
 /** One file that needs nothing else. The data goes in as JSON, and the page makes only text nodes of it. */
 export async function toHtml(merged: Merged): Promise<string> {
   const { script, style, mark } = await pageCode();
-  const playerCss = Bun.resolveSync("asciinema-player/dist/bundle/asciinema-player.css", import.meta.dir);
+  const vendored = (name: string) => readText(join(import.meta.dir, "../../vendor", name));
   const inline = (code: string) => code.replaceAll("</script", "<\\/script");
   return `<!doctype html>
 <html lang="en">
@@ -40,14 +40,14 @@ ${mark}
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <link rel="icon" href="data:,">
 <title>tuiproof: ${merged.status}</title>
-<style>${readText(playerCss)}</style>
+<style>${vendored("asciinema-player.css")}</style>
 <style>${style}</style>
 </head>
 <body>
 <noscript>This report needs JavaScript. junit.xml and the receipts beside it have the same results.</noscript>
 <script type="application/json" id="data">${JSON.stringify(pageData(merged)).replaceAll("<", "\\u003c")}</script>
-<!-- asciinema-player, by Marcin Kulik and contributors, under the Apache License 2.0 -->
-<script>${inline(readText(join(dirname(playerCss), "asciinema-player.min.js")))}</script>
+<!-- asciinema-player, by Marcin Kulik and contributors, under the Apache License 2.0. It holds SolidJS, by Ryan Carniato, under the MIT License. -->
+<script>${inline(vendored("asciinema-player.js"))}</script>
 <script type="module">${inline(script)}</script>
 </body>
 </html>

@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../src/base/files.ts";
-import { cleanUpAfterAll, FIXTURES, Project, run, write } from "../support/project.ts";
+import { CLI, cleanUpAfterAll, FIXTURES, Project, run, write } from "../support/project.ts";
 
 cleanUpAfterAll();
 
@@ -51,4 +51,35 @@ test.concurrent("--out is refused in the checkout, under a host's config, and wh
   (await into("configured/deep/out")).exits(2, "opencode.json, which a host would read");
   expect((await into("full")).exits(2, "must be new or empty").read("mine")).toBe("kept");
   (await into("odd: é path")).exits(0);
+});
+
+test.concurrent("--reporter json gives the result alone on standard output, even when there is no run", async () => {
+  const scenarios = ({ scenario, expect, typesAbc }) => {
+    scenario("good", typesAbc);
+    scenario("bad", async (app) => {
+      console.log("noise");
+      await app.type("x");
+      await expect(app.prompt, "typed").toHaveLines(["y"], { timeoutMs: 0 });
+    });
+  };
+  const project = new Project({ scenarios, env: { GITHUB_ACTIONS: "true" } });
+  const json = async (code, ...args) => {
+    const command = ["sh", "-c", '"$@" 2>/dev/null', "-", ...CLI, "run", "--reporter", "json", ...args];
+    return JSON.parse((await project.start(command).done).exits(code).output);
+  };
+  expect(await json(1, "--out", "OUT")).toMatchObject({
+    status: "failed",
+    exitCode: 1,
+    scenarios: [
+      { host: "v1", name: "good", status: "passed", error: null },
+      {
+        name: "bad",
+        error: { kind: "checkpoint" },
+        checkpoint: { name: "typed", expected: ["y"], received: ["X"] },
+        inputs: ['type("x")'],
+        screen: expect.arrayContaining(["  ┃  X"]),
+      },
+    ],
+  });
+  expect(await json(2, "v9")).toMatchObject({ status: "error", error: { message: expect.stringContaining("v9") } });
 });

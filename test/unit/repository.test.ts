@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { jsonSchemas } from "../../scripts/schemas.ts";
+import { vendored } from "../../scripts/vendor.ts";
 import { KINDS } from "../../src/hosts/kinds.ts";
 import { ROOT } from "../support/project.ts";
 
@@ -67,7 +68,17 @@ test("the published schemas are those of the code", () => {
   }
 });
 
+test("vendor/ has what the pinned packages give, and their notices", async () => {
+  for (const [name, text] of Object.entries(await vendored()))
+    expect(readFileSync(join(ROOT, "vendor", name), "utf8") === text, `${name} differs. Run: just vendor`).toBe(true);
+});
+
+test("no dependency has an install script", () => {
+  const { packages } = JSON.parse(readFileSync(join(ROOT, "package-lock.json"), "utf8"));
+  expect(Object.keys(packages).filter((path) => packages[path].hasInstallScript && !packages[path].dev)).toEqual([]);
+});
+
 test("the lockfiles hold no address", () => {
-  for (const file of ["package-lock.json", "src/hosts/pi/0.73.1.lock.json", "src/hosts/pi/1.10.0.lock.json"])
+  for (const file of ["package-lock.json", ...new Bun.Glob("src/**/*.lock.json").scanSync(ROOT)])
     expect(readFileSync(join(ROOT, file), "utf8")).not.toContain('"resolved"');
 });

@@ -1,5 +1,9 @@
-import { OpenCode, type SessionMessageAssistantTool, type SessionMessageInfo } from "@opencode/client";
 import type { HostSession, SessionMessage, ToolCall } from "../../../types/model.js";
+import {
+  OpenCode,
+  type SessionMessageAssistantTool,
+  type SessionMessageInfo,
+} from "../../../vendor/opencode-client.js";
 import { sessionOf } from "./api.ts";
 
 type Page<Item> = { data: readonly Item[]; cursor: { next?: string | null } };

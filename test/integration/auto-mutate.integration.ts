@@ -1,0 +1,96 @@
+import { expect, test } from "bun:test";
+import { instrumentable } from "../support/instrumented.ts";
+import { cleanUpAfterAll, commit, eventually, write } from "../support/project.ts";
+
+cleanUpAfterAll();
+
+const plugin = (lines) => `export default { async tui(api) { api.onText((text) => {
+${lines.join("\n")}
+}); } };
+`;
+const BEFORE = ["let out = text;", "return out;"];
+const scenarios = ({ scenario, expect }) => {
+  scenario("capital", async (app) => {
+    await app.type("a");
+    await expect(app.prompt, "typed").toHaveLines(["A"]);
+  });
+  scenario("idle", (app) => expect(app.prompt).toHaveLines([""]));
+};
+const judged = ({ summary }) => summary.verdicts.map(({ line, verdict, change }) => [line, change.after, verdict]);
+
+/** Only the added lines are mutated. A red that cost the whole `stepMs` would run into `scenarioMs`. */
+function withAdded(lines, files = {}) {
+  const project = instrumentable(plugin(BEFORE), { scenarios, files, config: { timeouts: { stepMs: 60_000 } } });
+  commit(project.root, "before");
+  write(project.root, { "plugin/tui.js": plugin(BEFORE.toSpliced(1, 0, ...lines)) });
+  return project;
+}
+const ARGS = ["mutate", "--auto", "--changed", "HEAD"];
+
+test.concurrent("each verdict, at its line, from only the scenarios that reach it", async () => {
+  const project = withAdded([
+    "out = out.toUpperCase();",
+    "out = out.trim();",
+    "globalThis.never = () => 1;",
+    "// Stryker disable next-line MethodExpression: no space is typed",
+    "out = out.trimEnd();",
+  ]);
+  const env = { GITHUB_ACTIONS: "true", GITHUB_WORKSPACE: project.root, GITHUB_STEP_SUMMARY: undefined };
+  const result = (await project.run(ARGS, { env })).exits(
+    1,
+    "- out = out.trim();\n  + out = out;",
+    "::error file=plugin/tui.js,line=4,title=A mutant survived::",
+    "1 of 3 mutants killed (33.3%), 2 survived, 1 more marked as equivalent",
+  );
+  expect(judged(result)).toEqual([
+    [3, "out = out.toLowerCase();", "killed"],
+    [4, "out = out;", "survived"],
+    [5, "globalThis.never = () => undefined;", "survived"],
+    [7, "out = out.trimStart();", "equivalent"],
+  ]);
+  const killer = result.receipt(`runs/mutant-${result.summary.verdicts[0].name}/v1`);
+  expect(killer.plugin).toMatchObject({
+    instrumented: "mutants",
+    tarballSha256: result.receipt("runs/unchanged/v1").plugin.tarballSha256,
+  });
+  expect(killer.scenarios).toMatchObject([{ name: "capital", error: { message: expect.stringContaining("at rest") } }]);
+});
+
+test.concurrent("shards add up, and a mutant that nothing reaches is not run", async () => {
+  const project = withAdded(["out = out.toUpperCase();", "globalThis.never?.(out.trim());"]);
+  const shards = [];
+  for (const shard of ["1/2", "2/2"]) shards.push(await project.run([...ARGS, "--shard", shard, "--min-score", "0"]));
+  const verdicts = shards.flatMap((shard) => judged(shard.exits(0)));
+  expect(verdicts).toContainEqual([4, "globalThis.never?.(out);", "not-covered"]);
+  expect(shards.flatMap(({ summary }) => summary.runs.filter((label) => label !== "unchanged"))).toHaveLength(2);
+  (await project.cli(["report", shards[0].out, shards[1].out, "--markdown"])).exits(0, "not-covered");
+  (await project.cli(["report", shards[0].out, "--markdown"])).exits(2, "Shard 2/2");
+});
+
+test.concurrent("a slow pass is no kill, and a run that was cut short is resumed", async () => {
+  const late = (wait) => `async function late(ms) { ${wait}; process.stdin.emit("data", "A"); }`;
+  const project = instrumentable("", { scenarios, config: { timeouts: { stepMs: 10_000 } } });
+  const source = (timer, awaited) => `${late("await new Promise((done) => setTimeout(done, ms))")}
+    const direct = (ms) => setTimeout(() => process.stdin.emit("data", "B"), ms);
+    const delays = () => [
+      ${timer},
+      ${awaited},
+    ];
+    export default { async tui(api) { api.onText((text) => {
+      if (text === "a") direct(delays()[0]);
+      if (text === "B") late(delays()[1]);
+      return text === "A" ? text : "";
+    }); } };`;
+  commit(write(project.root, { "plugin/tui.js": source("0", "0") }), "before");
+  write(project.root, { "plugin/tui.js": source("1000 - 990", "1001 - 990") });
+  const first = project.begin(ARGS);
+  await eventually("the first verdict", () => first.output().includes("1/2") || first.hasEnded());
+  process.kill(first.pid(), "SIGINT");
+  (await first.done).exits(130);
+  const second = (await project.run(ARGS)).exits(1, "Resuming a run that was cut short, with 1 verdict");
+  expect(judged(second).map(([, after, verdict]) => `${after.trim()} ${verdict}`)).toEqual([
+    "1000 + 990, survived",
+    "1001 + 990, survived",
+  ]);
+  expect(second.summary.runs).toHaveLength(2);
+});
