@@ -32,7 +32,9 @@ function promptRules(screen: Screen): { top: number; bottom: number } | undefine
 function withoutHint(screen: Screen, span: Span): Span {
   const { row, col } = screen.cursor;
   const rest = screen.cells[row]?.slice(col).filter(({ text }) => text.trim()) ?? [];
-  const isHint = row === span.row && rest.length > 0 && rest.every(({ style }) => style.dim);
+  // Where the host draws the cursor itself, that cell is inverse and not dim.
+  const hint = rest[0]?.style.inverse ? rest.slice(1) : rest;
+  const isHint = row === span.row && hint.length > 0 && hint.every(({ style }) => style.dim);
   return isHint ? { ...span, to: Math.max(col, span.from) } : span;
 }
 
