@@ -144,7 +144,7 @@ export class Checkpoints {
 
     const timeoutMs = check.options.timeoutMs ?? session.timeouts.stepMs;
     const holdMs = Math.max(check.options.holdMs ?? 0, check.needsWindow || maybeAlreadyTrue ? WINDOW_MS : 0);
-    const isExcused = check.options.timeoutMs === undefined ? session.current.firstTurn.isLoading : undefined;
+    const isExcused = check.options.timeoutMs === undefined ? session.current.turnProgress.watch() : undefined;
     const wait = { read, readFrame: check.readFrame, timeoutMs, isExcused, holdMs };
     const settled = await session.current.settle(wait, name);
     this.#save(checkpoint, settled, howItFailed(settled, timeoutMs));

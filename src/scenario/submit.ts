@@ -67,7 +67,7 @@ export async function submit(session: Session, text: string | undefined, timeout
   const isCommand = !!host.commandPattern?.test(parked);
 
   await input.keys(submitKey);
-  session.current.firstTurn.noteSubmit();
+  session.current.turnProgress.noteSubmit();
   const letGo = (seen: Seen) => {
     if (seen.in === "prompt") return !bare(seen.text).includes(bare(parked));
     // These forms come of a turn, and a command may open anything.

@@ -15,7 +15,6 @@ import type { Input } from "../terminal/input.ts";
 import type { Ending } from "../terminal/pty.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import { Evidence } from "./evidence.ts";
-import { FirstTurn } from "./first-turn.ts";
 import { FrameHistory } from "./frame-history.ts";
 import { labelOf } from "./load-failure.ts";
 import { startModel } from "./model.ts";
@@ -24,6 +23,7 @@ import { SandboxedHost } from "./sandboxed-host.ts";
 import { Start } from "./start.ts";
 import { NeverReady } from "./startup.ts";
 import { Timeline } from "./timeline.ts";
+import { TurnProgress } from "./turn-progress.ts";
 
 const ENDED = new Error("The scenario has ended.");
 
@@ -148,8 +148,8 @@ export class Session {
     const launch = await this.sandboxed.prepare(this.#model?.url);
     stop.signal.throwIfAborted();
     const recording = this.evidence.nextRecording(this.clockMs);
-    const firstTurn = new FirstTurn(this.#model, this.patienceMs);
-    this.#start = new Start({ plan, log, stop, sandboxed: this.sandboxed, errors: this.#errors }, launch, firstTurn);
+    const turnProgress = new TurnProgress(this.#model, this.patienceMs);
+    this.#start = new Start({ plan, log, stop, sandboxed: this.sandboxed, errors: this.#errors }, launch, turnProgress);
     await this.#start.spawn(recording);
   }
 

@@ -13,11 +13,11 @@ import { Input } from "../terminal/input.ts";
 import type { Ending } from "../terminal/pty.ts";
 import { type Reading, type Settled, settle, type Wait } from "../terminal/settle.ts";
 import { Terminal } from "../terminal/terminal.ts";
-import type { FirstTurn } from "./first-turn.ts";
 import type { PluginErrors } from "./plugin-errors.ts";
 import { Rest } from "./rest.ts";
 import type { SandboxedHost } from "./sandboxed-host.ts";
 import { awaitReady, NeverReady } from "./startup.ts";
+import type { TurnProgress } from "./turn-progress.ts";
 import { Watchdog } from "./watchdog.ts";
 
 /** What a session's starts share. */
@@ -36,7 +36,7 @@ export class Start {
   readonly input: Input;
   readonly servers: readonly Server[];
   readonly watchdog: Watchdog;
-  readonly firstTurn: FirstTurn;
+  readonly turnProgress: TurnProgress;
   api: { client: unknown; session?: HostSession } | undefined;
   framesWhenReady: Frames | undefined;
   /** From then on, a host that is gone fails nothing. */
@@ -45,7 +45,7 @@ export class Start {
   #rest: Rest | undefined;
   #strayOutput: ReadonlySet<string> | undefined;
 
-  constructor(around: Surroundings, launch: Start["launch"], firstTurn: FirstTurn) {
+  constructor(around: Surroundings, launch: Start["launch"], turnProgress: TurnProgress) {
     const { plan, log, stop, sandboxed, errors } = around;
     const { host, options } = plan;
     const { viewport, keyboard, keyDelayMs, timeouts } = options;
@@ -72,7 +72,7 @@ export class Start {
     };
     this.#around = around;
     this.launch = launch;
-    this.firstTurn = firstTurn;
+    this.turnProgress = turnProgress;
     this.terminal = terminal;
     this.input = new Input(terminal, keys, timeouts.startupMs);
     this.servers = sandboxed.servers;

@@ -21,7 +21,7 @@ export interface Wait<R extends Reading> {
   /** Reads a completed frame at once, where that can be done. A hold then misses nothing between its readings. */
   readFrame?(screen: Screen): R | undefined;
   timeoutMs: number;
-  /** While this is true, `timeoutMs` has not begun. */
+  /** Whenever this is true, `timeoutMs` begins again. */
   isExcused?: (() => boolean) | undefined;
   /** How long it must stay true, even behind a fence. */
   holdMs: number;

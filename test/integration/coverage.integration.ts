@@ -43,7 +43,7 @@ test.concurrent("counts survive a kill, merge over shards, and lead from a line 
   expect(readFileSync(join(project.root, "plugin/tui.js"), "utf8")).toBe(saved);
 
   const merged = await project.cli(["report", ...shards.map(({ out }) => out), "--out", "OUT"]);
-  const lcov = merged.exits(0, /plugin\/tui.js +62% \(5\/8\) +66% \(4\/6\) .* 8-11/).read("coverage/lcov.info");
+  const lcov = merged.exits(0, /plugin\/tui.js +62% \(5\/8\) +50% \(3\/6\) .* 8-11/).read("coverage/lcov.info");
   expect(linesIn(lcov)).toEqual(["SF:plugin/tui.js", ...LINES]);
   expect(lcov).toContain("BRDA:2,0,0,2\nBRDA:2,0,1,1\nBRDA:5,1,0,1\nBRDA:5,1,1,0\n");
 

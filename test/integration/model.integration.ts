@@ -51,26 +51,35 @@ test.concurrent("an unknown path is a warning, and a host that cannot be told of
   (await run({ config, scenarios: one(body, { model: { context: 9000 } }) })).exits(2, "cannot be told of models");
 });
 
-test.concurrent("stepMs does not run while the host loads its first turn, and does so afterwards", async () => {
+test.concurrent("stepMs does not run while the host loads its first turn, and begins again at each request", async () => {
   const scenarios = ({ scenario, expect }) => {
     const request = { stream: true, tools: [{}], messages: [{ role: "user", content: "1" }] };
+    const ask = (app) =>
+      fetch(`${app.model.url}/chat/completions`, { method: "POST", body: JSON.stringify(request) }).catch(() => {});
     const slowTurn = async (app, options) => {
       const count = app.model.requests.length + 1;
       app.model.reply().text("hi");
       await app.submit("1");
-      const ask = () => fetch(`${app.model.url}/chat/completions`, { method: "POST", body: JSON.stringify(request) });
-      setTimeout(() => ask().catch(() => {}), 4000);
+      setTimeout(() => ask(app), 4000);
       await expect.poll(() => app.model.requests.length, `turn-${count}`, options).toBe(count);
     };
     scenario("two turns", { model: true }, async (app) => {
       await slowTurn(app);
       await slowTurn(app);
     });
+    scenario("a long turn", { model: true }, async (app) => {
+      for (const ms of [1000, 2000, 3000, 4000]) {
+        app.model.reply().text("hi");
+        setTimeout(() => ask(app), ms);
+      }
+      await expect.poll(() => app.model.requests.length).toBe(4);
+    });
     scenario("its own deadline", { model: true }, (app) => slowTurn(app, { timeoutMs: 500 }));
   };
   const { scenarios: records } = (await run({ scenarios })).exits(1).receipt();
   expect(records.map(({ checkpoints }) => checkpoints.map(({ status }) => status))).toEqual([
     ["passed", "failed"],
+    ["passed"],
     ["failed"],
   ]);
 });
