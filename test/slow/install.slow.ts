@@ -2,6 +2,11 @@
 import { beforeAll, expect, test } from "bun:test";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { settingsOf } from "../../src/config/settings.ts";
+import { provisionContext } from "../../src/prepare/find-host.ts";
+import { nodeFor } from "../../src/provision/node-runtime.ts";
+import { cacheFolder } from "../../src/provision/store.ts";
+import { PAGES } from "../support/manual.ts";
 import { BUN, CLI, cleanUpAfterAll, commit, Project, ROOT, temporary, write } from "../support/project.ts";
 
 cleanUpAfterAll();
@@ -37,9 +42,35 @@ const PLUGIN = {
   "tui.js": 'export default { id: "mine", async tui() {}, setup() {} };',
 };
 
+const CLIENT = `import { expect, scenario } from "tuiproof";
+scenario("client", { api: true }, async (app) => {
+  await expect.poll(async () => (await app.client.session.list()).data).toEqual([]);
+});`;
+
+test.concurrent.each(["10", "11", "12"])("the README's command works on npm %s", async (major) => {
+  const project = new Project({ real: true });
+  const context = provisionContext(settingsOf({}, ROOT), cacheFolder(), AbortSignal.timeout(600_000));
+  const node = (await nodeFor("npm", ">=22.22", context)) ?? CLI[0];
+  const cwd = write(join(project.base, "mine"), PLUGIN);
+  const env = { PATH: `${project.base}/node_modules/.bin:${dirname(node)}:${dirname(CLI[0])}:/usr/bin:/bin` };
+  const sh = (...command) => project.start(command, { cwd, env, graceMs: 3000 }).done;
+  (await sh("npm", "install", "--prefix", project.base, `npm@${major}`)).exits(0);
+  (await sh("npm", "--version")).exits(0, new RegExp(`^${major}\\.`));
+  const [, flags] = /^npm install (.*) git\+https:/m.exec(PAGES["README.md"]);
+  (await sh("npm", "install", ...flags.split(" "), sources.git)).exits(0);
+  write(cwd, { ".npmrc": "allow-git=root\n" });
+  (await sh("npm", "ci")).exits(0);
+  (await sh("node_modules/.bin/tuiproof", "--version")).exits(0);
+  const prefix = join(project.base, "global");
+  (
+    await sh("npm", "install", ...flags.replace("--save-dev", "--global").split(" "), "--prefix", prefix, sources.git)
+  ).exits(0);
+  (await sh(join(prefix, "bin/tuiproof"), "--version")).exits(0);
+});
+
 test.concurrent.each([
   ["npm", "tarball", [], []],
-  ["npm", "git", ["--ignore-scripts"], []],
+  ["npm", "git", ["--ignore-scripts"], ["v2"]],
   ["bun", "tarball", ["--ignore-scripts"], ["v2"]],
   ["bun", "git over HTTP", [], ["v2"]],
   ["pnpm", "tarball", ["--ignore-scripts"], ["v2"]],
@@ -52,7 +83,17 @@ test.concurrent.each([
   expect((await sh(...INSTALL[manager], ...flags, sources[source])).exits(0).output).not.toContain("EBADENGINE");
   const tuiproof = (...args) => sh("node_modules/.bin/tuiproof", ...args);
   (await tuiproof("init")).exits(0);
-  (await tuiproof("run", ...hosts, "--out", "OUT")).exits(0, `${hosts.length || 2} passed, 0 failed`);
+  write(cwd, { "test/e2e/client.e2e.ts": CLIENT });
+  const result = (await tuiproof("run", ...hosts, "--out", "OUT")).exits(
+    0,
+    `${(hosts.length || 2) * 2} passed, 0 failed`,
+  );
+  expect(result.read("report.html")).toContain("AsciinemaPlayer");
+  for (const path of ["docs/agents.md", "vendor/NOTICES.txt"])
+    expect(existsSync(join(cwd, "node_modules/tuiproof", path))).toBe(true);
+  const megabytes = Number.parseInt(await Bun.$`du -sm node_modules`.cwd(cwd).text(), 10);
+  console.log(`${manager}, ${source}: ${megabytes} MB`);
+  expect(megabytes).toBeLessThan(135);
   expect(existsSync(join(cwd, "node_modules/.bin/bun"))).toBe(false);
   // From git, Bun copies the whole repository, whatever "files" says.
   if (source === "git over HTTP") return;
