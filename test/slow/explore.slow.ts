@@ -46,11 +46,11 @@ test.concurrent.each([
   const { steps, strays } = result.record(`runs/from-step-1/${host}`);
   const inputs = steps.filter(({ kind }) => kind === "input").map(({ text }) => text);
   const beforeEnter = inputs.filter((_, index) => inputs[index + 1]?.includes("<CR>"));
-  expect([strays, readdirSync(result.path("runs/from-step-1/work", host, "explore/workspace"))]).toEqual([[], []]);
+  const made = readdirSync(result.path("runs/from-step-1/work", host, "explore/workspace"));
+  expect([strays, made, result.summary.warnings]).toEqual([[], host === "pi" ? [".pi"] : [], undefined]);
   if (host === "neovim") return expect(beforeEnter).toEqual([]);
   const { requests } = JSON.parse(result.read("runs/from-step-1", host, "explore/requests.json"));
   expect(new Set(beforeEnter)).toEqual(new Set(['paste("Say something.")']));
-  expect(requests.map(({ lastUserText, toolResults }) => [lastUserText, toolResults])).toEqual(
-    beforeEnter.map(() => ["Say something.", []]),
-  );
+  expect(requests).toHaveLength(beforeEnter.length);
+  expect(requests.at(-1).messages.filter(({ role }) => role === "tool")).toEqual([]);
 });

@@ -36,15 +36,21 @@ class Exploration {
 
   #note = (message: string) => this.#command.emit({ type: "note", message });
 
-  /** An invariant that needs the plugin fails without it too, but not at the same step in the same words. */
-  async #isTheHosts({ steps }: Walked, { signature, problem, invariant }: Find, label: string): Promise<boolean> {
-    if (!this.#command.settings.plugin || problem.kind === "plugin-error") return false;
+  /** Why the plugin is not to blame, if it is not. Its own throw needs no more proof. */
+  async #excuse(
+    { steps }: Walked,
+    { signature, problem, invariant }: Find,
+    label: string,
+  ): Promise<string | undefined> {
+    if (problem.kind === "plugin-error") return undefined;
+    if ((await this.#walker.walk(steps)).find?.signature !== signature) return "failed once, but not on a fresh host";
+    if (!this.#command.settings.plugin) return undefined;
     const bare = await this.#walker.walk(steps, `${label}-without-plugin`, false);
-    if (bare.find?.signature !== signature) return false;
-    return (
-      !invariant ||
-      (steps.length > 0 && bare.steps.length === steps.length && bare.find.problem.message === problem.message)
-    );
+    // An invariant that needs the plugin fails without it too, but not at the same step in the same words.
+    const isAlike =
+      steps.length > 0 && bare.steps.length === steps.length && bare.find?.problem.message === problem.message;
+    const isTheHosts = bare.find?.signature === signature && (!invariant || isAlike);
+    return isTheHosts ? "fails without the plugin too, so it is not to blame" : undefined;
   }
 
   async #shortest(first: Walked, { signature }: Find): Promise<Walked> {
@@ -90,8 +96,9 @@ class Exploration {
       for (const message of find ? [] : record.warnings) this.#command.emit({ type: "warning", message });
       this.#note(`${done} of ${count(all.length, "step")}${find ? `: ${firstLine(find.problem.message)}` : "."}`);
       if (!find) continue;
-      if (!(await this.#isTheHosts(walked, find, label))) return await this.#report(walked, find, done);
-      const message = `Step ${done} fails without the plugin too, so it is not to blame: ${firstLine(find.problem.message)}`;
+      const excuse = await this.#excuse(walked, find, label);
+      if (!excuse) return await this.#report(walked, find, done);
+      const message = `Step ${done} ${excuse}: ${firstLine(find.problem.message)}`;
       this.#command.emit({ type: "warning", message });
       if (!walked.steps.length) return { status: "error", conclusion: "The host fails before any step." };
     }

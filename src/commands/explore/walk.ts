@@ -8,7 +8,6 @@ import { loadSettings } from "../../config/settings.ts";
 import { scenario } from "../../scenario/declare.ts";
 import { expect } from "../../scenario/expect.ts";
 import { scenarioContext } from "../../scenario/live.ts";
-import { SOUND, soundnessOf } from "../../scenario/matchers/terminal.ts";
 import type { Session } from "../../session/session.ts";
 import type { Step } from "../record/script.ts";
 import { ANSWER, Performer } from "./performer.ts";
@@ -26,13 +25,13 @@ export type Footprint =
 
 async function checkSound(app: App, session: Session): Promise<void> {
   const { terminal, input, timeouts, stop } = session;
-  if (!(await input.settle())) await until(() => !terminal.hasUnreadInput, timeouts.stepMs, stop.signal);
+  const hasRead = (await input.settle()) || (await until(() => !terminal.hasUnreadInput, timeouts.stepMs, stop.signal));
   await terminal.sync();
   session.current.watchdog.look();
   stop.signal.throwIfAborted();
   await terminal.assertAlive();
   // A checkpoint takes its time, so one is made only to fail.
-  if (!Bun.deepEquals(soundnessOf(session), SOUND)) await expect(app.terminal, "sound").toBeSound({ timeoutMs: 0 });
+  if (!hasRead || session.current.strayOutput.size) await expect(app.terminal, "sound").toBeSound({ timeoutMs: 0 });
 }
 
 async function takeSteps(app: App, session: Session, { configFile, steps, trail }: WalkOrder): Promise<void> {

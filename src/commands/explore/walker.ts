@@ -40,7 +40,7 @@ export function signatureOf(record: ScenarioRecord): string | undefined {
   if (error?.kind === "plugin-error")
     return `threw ${error.source ? error.source.text : firstLine(error.message)?.replace(/\d+/g, "")}`;
   const failed = failedCheckpoint(record);
-  if (failed?.matcher === "toBeSound") return Object(failed.received).readsInput ? "spoiled" : "host";
+  if (failed?.matcher === "toBeSound") return Object(failed.received).strayOutput.length ? "spoiled" : "host";
   return error?.kind === "timeout" || error?.kind === "host" ? "host" : undefined;
 }
 

@@ -2,7 +2,6 @@ import type { CheckpointOptions } from "../../../types/expect.js";
 import type { Host } from "../../../types/host.js";
 import type { Frames, Modes } from "../../../types/screen.js";
 import { Fault } from "../../base/errors.ts";
-import type { Session } from "../../session/session.ts";
 import { FRESH_MODES } from "../../terminal/modes.ts";
 import { TERMINAL_MATCHERS } from "../arguments.ts";
 import type { Observation, Subject } from "../check.ts";
@@ -20,13 +19,6 @@ export function leftBehind(modes: Modes, title: string, leaves: Host["leaves"] =
   return { ...Object.fromEntries(changed), ...(title && !leaves.title?.test(title) && { title }) };
 }
 
-export const SOUND = { readsInput: true, strayOutput: [] };
-
-export const soundnessOf = ({ terminal, current }: Session) => ({
-  readsInput: !terminal.hasUnreadInput,
-  strayOutput: [...current.strayOutput],
-});
-
 function readerOf({ session }: Context, matcher: string, since: Frames | undefined) {
   const { watcher, messages } = session.terminal.emulator;
   if (matcher === "toBeRestored") {
@@ -34,7 +26,13 @@ function readerOf({ session }: Context, matcher: string, since: Frames | undefin
       throw new Fault("toBeRestored is for after the host's exit. Await app.waitForExit() first.");
     return { expected: {}, current: () => leftBehind(watcher.modes, messages.title, session.plan.host.leaves) };
   }
-  if (matcher === "toBeSound") return { expected: SOUND, current: () => soundnessOf(session) };
+  if (matcher === "toBeSound") {
+    const current = () => ({
+      readsInput: !session.terminal.hasUnreadInput,
+      strayOutput: [...session.current.strayOutput],
+    });
+    return { expected: { readsInput: true, strayOutput: [] }, current };
+  }
   const current = () => {
     const from = since ?? session.current.framesWhenReady;
     const { fullClears, unbalanced } = session.terminal.emulator.watcher.frames;
