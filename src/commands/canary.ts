@@ -83,22 +83,22 @@ class Line {
     const newer = releases.filter((version) => major(version) === major(pinned) && gt(version, pinned));
     const newest = newer.at(-1) ?? pinned;
     const onNewest = await this.#test(newest, "newest");
-    if (onNewest === "good") return { status: "passed", words: `The newest release, ${newest}, passes.` };
+    if (onNewest === "good") return { status: "passed", words: `the newest release, ${newest}, passes.` };
     if (onNewest !== "bad")
-      return { status: "error", words: `Nothing is known of the plugin on ${newest}. ${this.verdicts[0]?.detail}` };
+      return { status: "error", words: `nothing is known of the plugin on ${newest}. ${this.verdicts[0]?.detail}` };
     const onPin = newer.length ? await this.#test(pinned, "pin") : "bad";
     if (onPin === "bad")
-      return { status: "failed", words: `It fails on the pin, ${pinned}, so no later release is to blame.` };
-    if (onPin !== "good") return { status: "error", words: `It fails on ${newest}, and the pin could not be run.` };
+      return { status: "failed", words: `it fails on the pin, ${pinned}, so no later release is to blame.` };
+    if (onPin !== "good") return { status: "error", words: `it fails on ${newest}, and the pin could not be run.` };
     const between = newer.filter((version) => lt(version, newest));
     const [first, ...others] = await search(between, newest, (version) => this.#test(version, "between"));
     if (others.length)
       return {
         status: "failed",
-        words: `The first bad release is one of ${[first, ...others].join(", ")}. All but the last could not be run.`,
+        words: `the first bad release is one of ${[first, ...others].join(", ")}. All but the last could not be run.`,
       };
     for (const verdict of this.verdicts) if (verdict.name === first) verdict.verdict = "first-bad";
-    return { status: "failed", words: `The first bad release is ${first}.` };
+    return { status: "failed", words: `the first bad release is ${first}.` };
   }
 }
 
@@ -115,14 +115,14 @@ export function canary(invocation: Invocation): Promise<Summary> {
       if (!pin || !planned.some(({ host }) => host === name)) {
         said.push({
           status: "passed",
-          words: `${name}: It is left out, as it has no ${pin ? "scenario" : "releases"}.`,
+          words: `${name} is left out, as it has no ${pin ? "scenario" : "releases"}.`,
         });
         continue;
       }
       const line = new Line(command, { ...entry, pin }, plugin);
       const { status, words } = await line.follow();
       verdicts.push(...line.verdicts);
-      said.push({ status, words: `${name}: ${words}` });
+      said.push({ status, words: `On ${name}, ${words}` });
     }
     if (!verdicts.length) throw new Fault("No scenario is for a host that has releases.");
     return {

@@ -11,6 +11,8 @@ import { forConsole, forMarkdown } from "./safe.ts";
 
 const MOST_INPUTS = 30;
 
+const code = (text: string) => (text.includes("`") ? forMarkdown(text) : `\`${forConsole(text)}\``);
+
 /** Its fence is longer than any in the text. */
 function block(text: string): string {
   const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
@@ -23,14 +25,14 @@ function failureOf(result: Result, lastGood: Verdict | undefined): string[] {
   const inputs = record.steps.filter(({ kind }) => kind === "input").map(({ text }) => text);
   const screen = join(evidenceOf(result), FILES.screen);
   const facts = [
-    `Fails on: ${host.kind} ${host.version}, ${platform}`,
-    lastGood && `Last release that passes: ${lastGood.name}`,
-    plugin && `Plugin: ${plugin.name}@${plugin.version}`,
-    `Scenario: ${record.name}`,
+    `Fails on: ${code(`${host.kind} ${host.version}`)}, ${code(platform)}`,
+    lastGood && `Last release that passes: ${code(lastGood.name)}`,
+    plugin && `Plugin: ${code(`${plugin.name}@${plugin.version}`)}`,
+    `Scenario: ${code(record.name)}`,
   ];
   return [
     `#### ${forMarkdown(`${plugin?.name ?? "A scenario"} fails on ${host.kind} ${host.version}`)}`,
-    facts.flatMap((fact) => (fact ? `- ${forMarkdown(fact)}` : [])).join("\n"),
+    facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join("\n"),
     ...(inputs.length ? ["Steps, in a fresh HOME:", block(inputs.slice(-MOST_INPUTS).join("\n"))] : []),
     "What went wrong:",
     block(clip(record.error?.message ?? "", 3000)),

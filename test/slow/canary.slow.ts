@@ -17,11 +17,11 @@ test("it names the first bad release of a plugin that checks the host's version"
   const project = new Project({ real: true, config, scenarios, files: { "picky/plugin/picky.lua": INIT } });
   const result = (await project.run(["canary"])).exits(
     1,
-    "The first bad release is 0.11.7",
+    "On nvim, the first bad release is 0.11.7",
     "### tuiproof canary: failed",
   );
   expect(result.verdicts).toMatchObject({ "0.10.4": "good", "0.11.6": "good", "0.11.7": "first-bad", "0.12.2": "bad" });
-  expect(result.read("canary.md")).toMatch(/Last release that passes: 0.*6\n.*keys\("s"\).*````text\nbroken```/s);
+  expect(result.read("canary.md")).toMatch(/Last release that passes: `0.11.6`\n.*keys\("s"\).*````text\nbroken```/s);
 });
 
 test("a release that tuiproof cannot drive is no fault of the plugin's", async () => {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { one } from "../support/code.ts";
 import { cleanUpAfterAll, commit, Project, ROOT, write } from "../support/project.ts";
 import { drive } from "../support/self.ts";
+import { watching } from "../support/watching.ts";
 
 cleanUpAfterAll();
 
@@ -358,4 +359,14 @@ test.concurrent("a recording passes run and control, and peek gives what to expe
     0,
     'part("float")).toHaveLines(["milk", "tea"])',
   );
+});
+
+test.concurrent("watch gives a verdict at each save", async () => {
+  const scenarios = ({ scenario, expect }) =>
+    scenario("one", (app) => expect.poll(() => app.client.lua("return vim.g.demo"), { timeoutMs: 0 }).toBe(1));
+  using watch = watching(projectOf(SOUND, { scenarios }));
+  expect(await watch.verdict()).toContain("run passed");
+  expect(await watch.save({ "demo.nvim/plugin/demo.lua": "vim.g.demo = 2" })).toContain("run failed");
+  expect(await watch.save({ "demo.nvim/plugin/demo.lua": "vim.g.demo = 1" })).toContain("run passed");
+  (await watch.end()).exits(130);
 });
