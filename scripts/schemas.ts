@@ -1,7 +1,7 @@
 // Writes the JSON Schemas of the receipt, the summary and coverage from the code.
 import { join } from "node:path";
-import { z } from "zod";
 import { writeJson } from "../src/base/files.ts";
+import { z } from "../src/base/zod.ts";
 import { Coverage } from "../src/evidence/coverage.ts";
 import { Receipt, Summary } from "../src/evidence/schema.ts";
 import { ROOT } from "./cli.ts";

@@ -1,7 +1,8 @@
 // Checks what authors write: their config, their options and their calls.
-import { z } from "zod";
+
 import { Fault } from "./errors.ts";
 import { didYouMean } from "./names.ts";
+import { z } from "./zod.ts";
 
 /** An object in which an unknown key is an error that suggests a known one. */
 export function strict<Shape extends z.ZodRawShape>(shape: Shape) {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
 import { Fault } from "../base/errors.ts";
 import { writeJson } from "../base/files.ts";
+import { z } from "../base/zod.ts";
 import { readVersioned } from "../evidence/read.ts";
 import { Source } from "../provision/store.ts";
 import { isExact, type Pin } from "./host-entry.ts";

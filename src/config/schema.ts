@@ -1,10 +1,10 @@
-import { z } from "zod";
 import type { Config, LaunchOptions, ScenarioOptions } from "../../types/config.js";
 import type { Host } from "../../types/host.js";
 import type { RouteHandler } from "../../types/http.js";
 import { AnyPattern, checker, Needle, strict } from "../base/checking.ts";
 import { messageOf } from "../base/errors.ts";
 import { NAME, NAME_RULE, PLAIN_NAME, PLAIN_NAME_RULE } from "../base/names.ts";
+import { z } from "../base/zod.ts";
 import { WIRE_NAMES } from "../model/wires/index.ts";
 import { parseRoute } from "../routes/table.ts";
 import { parseKeys } from "../terminal/key-notation.ts";

@@ -1,5 +1,5 @@
 // What a run's scenarios reached of the plugin's source.
-import { z } from "zod";
+import { z } from "../base/zod.ts";
 
 export const COVERAGE_VERSION = 1;
 export const COVERAGE_FILES = { data: ["coverage", "coverage.json"], lcov: ["coverage", "lcov.info"] } as const;

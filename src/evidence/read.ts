@@ -1,8 +1,8 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
 import { Fault, messageOf } from "../base/errors.ts";
 import { readJson } from "../base/files.ts";
+import { z } from "../base/zod.ts";
 import { COVERAGE_FILES, COVERAGE_VERSION, Coverage } from "./coverage.ts";
 import { RECEIPT_VERSION, Receipt, SUMMARY_VERSION, Summary } from "./schema.ts";
 

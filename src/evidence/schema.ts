@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { FAILURE_KINDS } from "../base/errors.ts";
+import { z } from "../base/zod.ts";
 
 export const RECEIPT_VERSION = 2;
 export const SUMMARY_VERSION = 2;

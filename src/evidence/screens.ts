@@ -1,9 +1,9 @@
 // `screens.jsonl`: the screen of each step, as its cells were. A row that is null is as in the line before.
 import { appendFileSync } from "node:fs";
-import { z } from "zod";
 import { Fault, messageOf } from "../base/errors.ts";
 import { readText } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
+import { z } from "../base/zod.ts";
 import type { Picture, Run } from "../terminal/picture.ts";
 
 export interface SavedScreen extends Picture {

@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { Fault } from "../base/errors.ts";
+import { z } from "../base/zod.ts";
 import { findNpm } from "../sandbox/npm.ts";
 import { fetchJson, type HttpContext, NotFound } from "./http.ts";
 

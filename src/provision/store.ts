@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { z } from "zod";
 import { errorCode, Fault } from "../base/errors.ts";
 import { listFiles, readJson, remove, sha256, writeJson } from "../base/files.ts";
+import { z } from "../base/zod.ts";
 
 /** Where a host came from. The integrity is in the form that npm uses. */
 export const Source = z.union([

@@ -1,9 +1,9 @@
 // Which scenarios failed when each was last run, for `--last-failed`.
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { z } from "zod";
 import { readJson, writeJson } from "../base/files.ts";
 import { stateFile } from "../base/state.ts";
+import { z } from "../base/zod.ts";
 import type { Settings } from "../config/settings.ts";
 import { keyOf } from "./select.ts";
 import { isRed, type Result, withoutBailed } from "./suite.ts";

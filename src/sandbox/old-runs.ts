@@ -1,8 +1,8 @@
 // Temporary run directories are kept for their evidence, but only the latest few of each project.
 import { lstatSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { z } from "zod";
 import { readJson, remove, writeJson } from "../base/files.ts";
+import { z } from "../base/zod.ts";
 import { lookUp } from "../process/table.ts";
 
 export const RUN_PREFIX = "tuiproof-";

@@ -1,7 +1,8 @@
 // What each call of the public API takes. Bun checks no types, so a wrong argument would otherwise pass in silence.
-import { z } from "zod";
+
 import { AnyPattern, Needle, ofType, Pattern, strict } from "../base/checking.ts";
 import { PLAIN_NAME, PLAIN_NAME_RULE } from "../base/names.ts";
+import { z } from "../base/zod.ts";
 
 /** The name and the schema of each parameter, in order. */
 export type Signature = Record<string, z.ZodType>;

@@ -1,6 +1,7 @@
 // A scenario's `hostConfig`.
-import { z } from "zod";
+
 import { checker, strict } from "../../base/checking.ts";
+import { z } from "../../base/zod.ts";
 
 const Settings = strict({
   init: z.string(),

@@ -1,8 +1,8 @@
 // A scenario's evidence, read back. A run may be old, cut short or anyone's, so any file may be missing or damaged.
 import { join } from "node:path";
-import { z } from "zod";
 import { maskData } from "../../base/credentials.ts";
 import { readText } from "../../base/files.ts";
+import { z } from "../../base/zod.ts";
 import { FILES, isExportable } from "../../evidence/files.ts";
 import { isPlain } from "../../evidence/read.ts";
 import { readScreens, SavedCursor, type SavedScreen, SavedStyle } from "../../evidence/screens.ts";
