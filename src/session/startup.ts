@@ -58,7 +58,8 @@ export async function awaitReady(startup: Startup): Promise<void> {
   const { emulator } = terminal;
   const started = performance.now();
   let deadline = started + startupMs;
-  const starved = terminal.watchStarvation();
+  let starved = terminal.watchStarvation();
+  let wasStarved = false;
   const due = modelDue(startup);
   let loaded = !launch.load;
   let pressedAt = Number.NEGATIVE_INFINITY;
@@ -109,6 +110,11 @@ export async function awaitReady(startup: Startup): Promise<void> {
       throw new Fault(`The host's install did not end within ${installMs} ms.`);
     if (now <= deadline) continue;
     const late = `The host was not ready within ${startupMs} ms: still waiting for ${awaited}.`;
-    throw starved(late) ?? new NeverReady(late);
+    const starvation = starved(late);
+    if (!starvation || wasStarved) throw starvation ?? new NeverReady(late);
+    // It may have lacked a core at first and hang now. Only the time to come tells which.
+    wasStarved = true;
+    starved = terminal.watchStarvation();
+    deadline = now + startupMs;
   }
 }

@@ -67,6 +67,23 @@ test.concurrent.each([
   check([record.status, record.error.message]).toEqual([status, check.stringMatching(message)]);
 });
 
+test.concurrent.each([
+  ["all along", 5, /starved/],
+  ["only at first", 1, /still waiting for the prompt\.$/],
+])("a host that never gets ready, and lacked a core %s, is told apart", async (_, spells, message) => {
+  class Starved extends PlayedPty {
+    text = "never ready";
+    #looks = 0;
+    constructor() {
+      super();
+      const get = () => ({ ranMs: 1, waitedMs: Math.min(spells, this.#looks++) * 60_000, rests: 0 });
+      Object.defineProperty(this, "effort", { get });
+    }
+  }
+  const record = await play(() => {}, { pty: () => new Starved(), options: { timeouts: { startupMs: 100 } } });
+  check(record.error.message).toMatch(message);
+});
+
 test("a host that sleeps is not starved", () => {
   check(starvation({ ranMs: 0, waitedMs: 0 }, { ranMs: 1, waitedMs: 40 }, 5000)).toBeUndefined();
 });
