@@ -103,6 +103,9 @@ test.each(["v1", "v2"])("on %s", async (host) => {
   await expect(prompt).toHaveLines([""]);
   expect(screen.lines()).toHaveLength(24);
 
+  // Closing this dialog saves the theme, so v2 ends while it holds a lock.
+  await app.command("Switch theme");
+  await expect(app.dialog).toContainText("Themes");
   await app.restart();
   await both(counter, "toHaveText", "Count: -1", "Count: 0");
   await app.signal("SIGKILL");

@@ -1,6 +1,7 @@
 // What both generations share in their set-up.
 import { join } from "node:path";
 import type { HostContext, PackedPlugin, SandboxPaths } from "../../../types/host.js";
+import { remove } from "../../base/files.ts";
 import { authorSettings, mergeSettings, writeSettings } from "../settings.ts";
 import { providerSettings } from "./providers.ts";
 import { generation } from "./releases.ts";
@@ -28,6 +29,9 @@ export const installFolder = (plugin: PackedPlugin, sandbox: SandboxPaths, versi
   join(sandbox.cache, "opencode", generation(version) === 1 ? "packages" : "npm", specOf(plugin));
 
 export const configPath = (sandbox: SandboxPaths, name: string) => join(sandbox.config, "opencode", name);
+
+/** A host that ends while it saves a setting leaves its lock, and the next would wait for that to grow stale. */
+export const breakLocks = (sandbox: SandboxPaths) => remove(join(sandbox.state, "opencode/locks"));
 
 export const basicAuth = (password: string) => ({ authorization: `Basic ${btoa(`opencode:${password}`)}` });
 

@@ -2,7 +2,7 @@ import type { Host } from "../../../types/host.js";
 import { KEYBOARD_PUSH } from "../defaults.ts";
 import { AGENT_FORMS, AGENT_REFUSED, EDITING_KEYS, PLAIN_TEXT } from "../exploring.ts";
 import type { HostKind } from "../kind.ts";
-import { installFolder } from "./common.ts";
+import { breakLocks, installFolder } from "./common.ts";
 import { answer, footer, permission, question, transcript } from "./conversation.ts";
 import { diagnose } from "./diagnose.ts";
 import { halvesOf } from "./halves.ts";
@@ -18,7 +18,10 @@ const host: Host = {
   title: "OpenCode",
   executable: "opencode",
   parseVersion: (output) => /^(?:opencode v)?(\d+\.\d+\.\d+\S*)\s*$/m.exec(output)?.[1],
-  prepare: (context) => (generation(context.version) === 1 ? prepareV1(context) : prepareV2(context)),
+  prepare(context) {
+    if (context.restart) breakLocks(context.sandbox);
+    return generation(context.version) === 1 ? prepareV1(context) : prepareV2(context);
+  },
   parts: { prompt, answer, transcript, permission, question, dialog, toast, sidebar, footer },
   // On regaining the focus the host sends its modes again, ending with its keyboard flags.
   outputFence: {
