@@ -52,6 +52,8 @@ export class Input {
   #blocked = false;
   /** When the latest key was sent, unless raw bytes have followed it. */
   #lastKeyAt: number | undefined;
+  /** A fence has woken the host since that key's timers fell due. */
+  #woken = false;
   #focused = true;
   #insidePaste = false;
   /** When the host acknowledged the latest input, unless a later fence has shown its drawing too. */
@@ -152,7 +154,9 @@ export class Input {
       else await sleep((pending.readAt ?? performance.now()) + FRAME_MS - performance.now(), this.#options.signal);
     }
     const answered = await this.#ask();
-    if (this.#pending === pending) this.#pending = undefined;
+    if (this.#pending !== pending) return answered;
+    this.#woken ||= answered && pending?.readAt !== undefined && !this.#fence?.drawsInStep;
+    this.#pending = undefined;
     return answered;
   }
 
@@ -190,7 +194,7 @@ export class Input {
     const { keyDelayMs, signal } = this.#options;
     if (this.#lastKeyAt === undefined) return;
     const followUp = (looks: number) => this.#terminal.awaitFollowUp(looks, this.patienceMs, signal);
-    if (this.fenced) {
+    if (this.fenced && !this.#woken) {
       await followUp(LOOKS.due);
       // A timer that is due but has not rung runs when the fence wakes the host.
       await this.#ask();
@@ -209,6 +213,7 @@ export class Input {
     const read = this.#triesFence && (await this.#ask(together ? bytes : undefined));
     this.#pending = { readAt: read ? performance.now() : undefined };
     this.#lastKeyAt = performance.now();
+    this.#woken = false;
   }
 
   canPress(notation: string): boolean {

@@ -37,6 +37,21 @@ test.each([
   }
 });
 
+test.each(["opencode@1.18.34", "opencode@2.0.15"])("on %s no key overtakes after a checkpoint", async (spec) => {
+  const body = async ({ app, expect }) => {
+    for (let round = 0; round < 10; round++) {
+      for (const key of "Aa1bBC2cDd") {
+        await app.keys(key);
+        await expect(app.prompt).toBeVisible({ holdMs: 0 });
+      }
+      await expect(app.prompt).toHaveLines(["Aa1bBC2cDd"]);
+      await app.keys("<C-u>");
+    }
+  };
+  using _ = busyCores();
+  (await runOn(spec, body)).exits(0);
+});
+
 test.each(["opencode@1.18.34", "opencode@2.0.15"])(
   "%s takes 1,500 typed characters on a busy machine",
   async (spec) => {
