@@ -196,7 +196,7 @@ test("the published opencode-subagent-statusline shows scripted token counts", a
     scenario("counts", { model: true, withoutPlugin: { failsAt: "running" } }, async (app) => {
       app.model.reply().subagent("Count the ants", { description: "ants" });
       const child = app.model.reply({ when: "ants" }).hold().text("Seven.").usage({ input: 12_000, output: 345 });
-      app.model.reply({ when: "hello" }).text("All back.");
+      app.model.reply().text("All back.");
       await app.submit("hello");
       await child.held;
       await expect(app.sidebar, "running").toContainText("ants");
