@@ -57,7 +57,8 @@ function sectionOf(label: string, runs: StoredRun[], gate?: Summary): Section {
   for (const run of runs) {
     for (const receipt of run.receipts) {
       const { name, version, pin } = receipt.host;
-      const base = [name, version ?? pin, run.summary.command === "control" && "(control)"].filter(Boolean).join(" ");
+      const release = version === "unknown" ? undefined : (version ?? pin);
+      const base = [name, release, run.summary.command === "control" && "(control)"].filter(Boolean).join(" ");
       const planned = receipt.scenarios.filter(({ status }) => status !== "skipped");
       const alike = columns.filter((column) => column.base === base);
       // The same scenario twice is a matrix over something else, and neither result may hide the other.
