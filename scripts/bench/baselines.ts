@@ -38,7 +38,8 @@ const WAITS = {
 
 async function layOut(plan: Plan, modelUrl?: string) {
   const folders = foldersUnder(mkdtempSync(`${plan.folders.sandbox}-`));
-  const sandboxed = new SandboxedHost({ ...plan, folders }, new AbortController().signal);
+  const options = { ...plan.options, model: modelUrl !== undefined };
+  const sandboxed = new SandboxedHost({ ...plan, folders, options }, new AbortController().signal);
   await sandboxed.fill();
   const { command, env } = await sandboxed.prepare(modelUrl);
   return Object.assign(sandboxed, {
