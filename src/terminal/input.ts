@@ -12,6 +12,8 @@ import type { Terminal } from "./terminal.ts";
 const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
 /** A host draws within a frame of reading a key, so one fence alone is often ahead of the screen. */
 const FRAME_MS = 20;
+/** By then a timer of no delay that a key has set is due. */
+const DUE_MS = 2;
 /** How long a fence is left unanswered before the host is asked whether it is blocked. */
 const BLOCKED_MS = 6;
 /** Text of more characters than this is typed in bursts, or it would take minutes. */
@@ -153,9 +155,10 @@ export class Input {
       if (this.#fence?.drawsInStep) await this.#ask();
       else await sleep((pending.readAt ?? performance.now()) + FRAME_MS - performance.now(), this.#options.signal);
     }
+    const due = pending?.readAt !== undefined && performance.now() - pending.readAt >= DUE_MS;
     const answered = await this.#ask();
     if (this.#pending !== pending) return answered;
-    this.#woken ||= answered && pending?.readAt !== undefined && !this.#fence?.drawsInStep;
+    this.#woken ||= due && answered;
     this.#pending = undefined;
     return answered;
   }
