@@ -98,13 +98,17 @@ const MEASURES: Record<string, () => Promise<void>> = {
     }
   },
   async suite() {
-    const { totalMs } = await ourCli(base, ["--jobs", "2"]);
-    let policyMs = 0;
-    for (const plan of plans) {
-      for (const [name, steps] of Object.entries(ROOT_SUITE))
-        policyMs += (await onDriver("policy", plan, steps, { withModel: name === "question-paste" })).totalMs;
+    const [ours, policy]: [number[], number[]] = [[], []];
+    for (let round = 0; round < Number(values.rounds); round++) {
+      ours.push((await ourCli(base, ["--jobs", "2"])).totalMs);
+      let policyMs = 0;
+      for (const plan of plans) {
+        for (const [name, steps] of Object.entries(ROOT_SUITE))
+          policyMs += (await onDriver("policy", plan, steps, { withModel: name === "question-paste" })).totalMs;
+      }
+      policy.push(policyMs);
     }
-    show("the root suite, ms", { "--jobs 2": [totalMs], "250 ms policy in sequence": [policyMs] });
+    show("the root suite, ms", { "--jobs 2": ours, "250 ms policy in sequence": policy });
   },
   async verdicts() {
     using _ = busyCores();
