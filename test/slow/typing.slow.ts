@@ -39,13 +39,14 @@ test.each([
 
 test.each(["opencode@1.18.34", "opencode@2.0.15"])("on %s no key overtakes after a checkpoint", async (spec) => {
   const body = async ({ app, expect }) => {
-    for (let round = 0; round < 10; round++) {
-      for (const key of "Aa1bBC2cDd") {
-        await app.keys(key);
-        await expect(app.prompt).toBeVisible({ holdMs: 0 });
-      }
-      await expect(app.prompt).toHaveLines(["Aa1bBC2cDd"]);
+    for (let round = 0; round < 50; round++) {
+      await app.keys("+");
+      // One that was already true would be held, and that wait would hide an overtaking key.
+      await expect(app.prompt).toContainText("+");
+      await app.keys("a");
+      await expect(app.prompt).toHaveLines(["+-a"]);
       await app.keys("<C-u>");
+      await expect(app.prompt).toHaveLines([""]);
     }
   };
   using _ = busyCores();
