@@ -1,4 +1,5 @@
 // What `canary` found, as Markdown to paste into a bug report.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../base/files.ts";
@@ -7,6 +8,7 @@ import { FILES } from "../evidence/files.ts";
 import type { Verdict } from "../evidence/schema.ts";
 import { markdownTable } from "./markdown.ts";
 import { allResults, evidenceOf, type Merged, type Result } from "./merge.ts";
+import { withVersion } from "./release.ts";
 import { forConsole, forMarkdown } from "./safe.ts";
 
 const MOST_INPUTS = 30;
@@ -25,13 +27,13 @@ function failureOf(result: Result, lastGood: Verdict | undefined): string[] {
   const inputs = record.steps.filter(({ kind }) => kind === "input").map(({ text }) => text);
   const screen = join(evidenceOf(result), FILES.screen);
   const facts = [
-    `Fails on: ${code(`${host.kind} ${host.version}`)}, ${code(platform)}`,
+    `Fails on: ${code(withVersion(host.kind, host))}, ${code(platform)}`,
     lastGood && `Last release that passes: ${code(lastGood.name)}`,
     plugin && `Plugin: ${code(`${plugin.name}@${plugin.version}`)}`,
     `Scenario: ${code(record.name)}`,
   ];
   return [
-    `#### ${forMarkdown(`${plugin?.name ?? "A scenario"} fails on ${host.kind} ${host.version}`)}`,
+    `#### ${forMarkdown(`${plugin?.name ?? "A scenario"} fails on ${withVersion(host.kind, host)}`)}`,
     facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join("\n"),
     ...(inputs.length ? ["Steps, in a fresh HOME:", block(inputs.slice(-MOST_INPUTS).join("\n"))] : []),
     "What went wrong:",

@@ -11,6 +11,7 @@ import { coverageTable } from "./coverage.ts";
 import { explain, explainWaiting } from "./failure.ts";
 import { missedLines, progressLines } from "./mutants.ts";
 import { type Output, seconds, table, toneOf } from "./output.ts";
+import { withVersion } from "./release.ts";
 import { totals, verdictTable } from "./totals.ts";
 
 type Event<Type> = Extract<RunEvent, { type: Type }>;
@@ -75,7 +76,7 @@ export class ConsoleReport implements Disposable {
       const subject = plugin
         ? `${plugin.name}@${plugin.version}${plugin.instrumented ? ", instrumented" : ""}`
         : "no plugin";
-      output.print(`${host.name}: ${host.kind} ${host.version} (${host.source}), ${subject}`);
+      output.print(`${host.name}: ${withVersion(host.kind, host)} (${host.source}), ${subject}`);
     } else if (event.type === "host-error") {
       output.print({
         text: `${event.receipt.host.name}: ${indent(event.receipt.error?.message ?? "", "    ").trimStart()}`,

@@ -3,6 +3,7 @@ import { type Coverage, mergeCoverage } from "../evidence/coverage.ts";
 import { everyRun, type StoredRun } from "../evidence/read.ts";
 import type { Receipt, ScenarioRecord, Summary } from "../evidence/schema.ts";
 import { BAILED, type Outcome, warningsOf, worst } from "../evidence/status.ts";
+import { withVersion } from "./release.ts";
 import { missingShards } from "./shards.ts";
 
 export interface Result {
@@ -56,9 +57,8 @@ function sectionOf(label: string, runs: StoredRun[], gate?: Summary): Section {
   const columns: Column[] = [];
   for (const run of runs) {
     for (const receipt of run.receipts) {
-      const { name, version, pin } = receipt.host;
-      const release = version === "unknown" ? undefined : (version ?? pin);
-      const base = [name, release, run.summary.command === "control" && "(control)"].filter(Boolean).join(" ");
+      const release = withVersion(receipt.host.name, receipt.host);
+      const base = run.summary.command === "control" ? `${release} (control)` : release;
       const planned = receipt.scenarios.filter(({ status }) => status !== "skipped");
       const alike = columns.filter((column) => column.base === base);
       // The same scenario twice is a matrix over something else, and neither result may hide the other.

@@ -1,5 +1,6 @@
 import type { Peeked } from "../commands/peek.ts";
 import type { Line } from "./output.ts";
+import { withVersion } from "./release.ts";
 
 const framed = (lines: string[]) => lines.map((line) => ({ text: `│ ${line}`.trimEnd() }));
 const heading = (text: string): Line => ({ text: `\n${text}`, tone: "bold" });
@@ -8,7 +9,7 @@ const place = ({ col, row }: { col: number; row: number }) => `column ${col}, ro
 
 export function peekLines({ host, screen, cursor, parts, expectations }: Peeked): Line[] {
   return [
-    { text: `The screen of ${host.name} (${host.kind} ${host.version})`, tone: "bold" },
+    { text: `The screen of ${host.name} (${withVersion(host.kind, host)})`, tone: "bold" },
     ...framed(screen.slice(0, screen.findLastIndex(Boolean) + 1)),
     { text: `The cursor is at ${place(cursor)}, a ${cursor.shape}${cursor.visible ? "" : ", and hidden"}.` },
     ...Object.entries(parts).flatMap(([name, part]) => [

@@ -51,6 +51,12 @@ test.concurrent("a program may print its ready text and exit at once", async () 
   (await run({ ...program(["seq", "1", "3000"], "3000"), scenarios })).exits(0);
 });
 
+test.concurrent("a program is named with no version", async () => {
+  const scenarios = one(({ app, expect }) => expect(app.screen).toContainText("here"));
+  const result = (await run({ ...program(["sh", "-c", "echo here; sleep 600"], "here"), scenarios })).exits(0);
+  expect(result.output).toMatch(/: \w+ \(path\), no plugin/);
+});
+
 test.concurrent("a program is told the size of its window", async () => {
   const script = `stty raw -echo; printf '\\033[18t'; echo "got $(head -c 11 | tail -c 9)"; sleep 600`;
   const scenarios = one(({ app, expect }) => expect(app.screen).toContainText("got 8;34;110t"));

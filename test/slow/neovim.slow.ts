@@ -176,6 +176,25 @@ describe.each(VERSIONS)("Neovim %s", (version) => {
     });
   });
 
+  test.concurrent("takes no key before the timer of the last, after a checkpoint too", async () => {
+    const plugin = `vim.keymap.set("i", "+", function()
+      vim.defer_fn(function() vim.api.nvim_put({ "-" }, "c", false, true) end, 0)
+      return "+"
+    end, { expr = true })`;
+    const body = async ({ app, expect }) => {
+      for (let round = 0; round < 20; round++) {
+        await app.keys("S+");
+        // One that was already true would be held, and that wait would hide an overtaking key.
+        await expect(app.part("window")).toContainText("+");
+        await app.keys("a+b");
+        await expect(app.part("window")).toHaveLines(["+-a+-b"]);
+        await app.keys("<C-u><Esc>");
+        await expect(app.part("window")).not.toContainText("+");
+      }
+    };
+    (await projectOf({ "plugin/demo.lua": plugin }, { version, scenarios: one(body) }).run()).exits(0);
+  });
+
   test.concurrent("shows an error, which is the plugin's, with its traceback", async () => {
     const project = projectOf(FAULTY, { version, scenarios: errors });
     commit(project.root, "faulty");

@@ -1,3 +1,4 @@
+import { withVersion } from "../release.ts";
 import type { Facts, PageResult } from "./data.ts";
 import { h, inSeconds } from "./dom.ts";
 
@@ -10,7 +11,7 @@ export function factsView(
       .map(([path, digest]) => `${digest}  ${path}`)
       .join("\n");
   const facts = {
-    Host: `${host.kind} ${host.version ?? host.pin ?? ""} (${host.source ?? "not found"}) on ${platform}`,
+    Host: `${withVersion(host.kind, host)} (${host.source ?? "not found"}) on ${platform}`,
     Binary: host.binary && `${host.binary}\n${host.sha256}`,
     "At the end": hostState,
     Driver: driver && `${driver.version}\n${driver.sha256}`,
