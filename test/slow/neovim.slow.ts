@@ -131,6 +131,11 @@ map("d", function() vim.notify("no good", vim.log.levels.ERROR) end)
 map("e", function() require("demo").deep(5) end)
 map("f", function() require("demo.secret") end)
 map("h", "<Cmd>lua require('demo').typo()<CR>")
+map("l", ":DemoTypo<CR>")
+map("j", "<Cmd>DemoTypo<CR>")
+map("k", "<Cmd>call demo#bad(1)<CR>")
+vim.cmd("command! Odd setlocal nosuchoption")
+map("n", "nzz")
 map("q", function()
   pcall(throw)
   xpcall(throw, debug.traceback)
@@ -146,7 +151,8 @@ function errors({ scenario, expect }) {
     await app.keys(keys);
     await expect(app.screen).toContainText("never", { timeoutMs: 20_000 });
   };
-  for (const key of "abcdefh") scenario(key, presses(key));
+  for (const key of "abcdefhjkl") scenario(key, presses(key));
+  scenario("a command", presses(":Odd<CR>"));
   scenario("at the exit", async (app) => {
     await app.keys(":let g:leave = 1<CR>ix<Esc>");
     await expect(app.part("window")).toHaveLines(["x"]);
@@ -154,6 +160,8 @@ function errors({ scenario, expect }) {
   scenario("caught, silenced or typed", async (app) => {
     await app.keys("q/none<CR>");
     await expect(app.screen).toContainText("E486");
+    await app.keys("<Esc>n<Esc>:set nothing<CR>");
+    await expect(app.part("messages")).toContainText("E518");
     await app.keys("<Esc>:Nope<CR>");
     await expect(app.part("messages")).toContainText("E492");
   });
@@ -209,6 +217,10 @@ describe.each(VERSIONS)("Neovim %s", (version) => {
       e: /init.lua:4: tall/,
       f: /lua\/demo\/secret.lua, which git ignores/,
       h: /attempt to call field 'typo'/,
+      j: /E492: Not an editor command: DemoTypo/,
+      k: /E118: Too many arguments/,
+      l: /E492: Not an editor command: DemoTypo/,
+      "a command": /E518: Unknown option: nosuchoption/,
       "at the exit": boom,
     };
     for (const [name, message] of Object.entries(messages)) {
@@ -250,6 +262,20 @@ const FAILURES = [
     { "plugin/a.lua": "", "lua/demo.lua": "", ".gitignore": "/plugin" },
     /would load plugin\/a.lua, which git ignores/,
   ],
+  [
+    "has its main module ignored",
+    { "lua/demo/init.lua": "", "lua/demo/util.lua": "", ".gitignore": "init.lua" },
+    /would load lua\/demo\/init.lua, which git ignores/,
+  ],
+  [
+    "reads a file that git ignores",
+    {
+      "plugin/a.lua": 'vim.fn.readfile(vim.api.nvim_get_runtime_file("data/words.txt", false)[1])',
+      "data/words.txt": "one",
+      ".gitignore": "data",
+    },
+    /did not load. It opens data\/words.txt, which git ignores/,
+  ],
   ["has a tag twice", { "plugin/a.lua": "", "doc/a.txt": "*a* one\n*a* two\n" }, /help tags cannot be made.*E154/s],
   ["fills the screen", { "plugin/a.lua": 'error(("row\\n"):rep(90))' }, /threw as Neovim started/],
   ["throws in setup", { "lua/demo.lua": 'return { setup = function() error("no") end }' }, /Its setup threw/, "{}"],
@@ -282,6 +308,12 @@ describe("smoke", () => {
       /neovim 0.12.2: plugin, help/,
     ],
     ["one that makes its users press Enter", { "plugin/a.lua": 'print("a") print("b")' }, 0, "works", /wait for Enter/],
+    ["a start screen", { "plugin/a.lua": 'vim.cmd("autocmd VimEnter * setlocal nomodifiable")' }, 0, "works", /plugin/],
+    ["a sound file type", { "ftplugin/a.vim": "setlocal sw=2", "colors/a.lua": "" }, 0, "works", /runtimepath/],
+    ["a broken file type", { "ftplugin/a.lua": "local = 1" }, 1, "throws", /ftplugin\/a.lua:1:/],
+    ["a broken colour scheme", { "colors/a.lua": 'error("no colour")' }, 1, "throws", /no colour/],
+    ["two modules", { "lua/a.lua": "", "lua/b.lua": "" }, 0, "works", /None of its modules was required/],
+    ["a broken second module", { "lua/demo.lua": "", "lua/b.lua": "local = 1" }, 1, "throws", /lua\/b.lua:1:/],
     ["one whose module throws", { "lua/demo.lua": 'error("lazy boom")' }, 1, "throws", /lazy boom/],
     ["one that throws later", { "plugin/a.lua": 'vim.cmd("autocmd InsertEnter * call Nope()")' }, 1, "throws", /E117/],
   ])("judges %s", async (_, files, code, verdict, message) => {

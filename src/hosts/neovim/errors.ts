@@ -1,8 +1,9 @@
 // The errors that Neovim has shown, from what `probes/errors.lua` notes. One that was caught or silenced is none.
+import { dirname } from "node:path";
 import type { PackedPlugin, PluginError } from "../../../types/host.js";
 import type { Screen } from "../../../types/screen.js";
 import { LineReader } from "../../base/line-reader.ts";
-import { missingModule } from "./runtime.ts";
+import { missingFile, missingModule } from "./runtime.ts";
 import { awaitsEnter, promptedText } from "./screen.ts";
 
 interface Frame {
@@ -13,24 +14,30 @@ interface Frame {
 
 /** A Lua error that may yet be caught, or a call of `vim.notify` with the level of an error. */
 type Thrown = { how: "thrown" | "notified"; message: string; frames: Frame[] };
-export type Note = Thrown | { how: "history"; messages: string; last: string };
+export type Note = Thrown | { how: "history"; messages: string; last: string } | { how: "typed"; command: string };
 
 const HEADING = /^Error (?:detected while processing|in) (.*):$/;
 /** Most errors with no heading answer what was typed, as E486 does a search. These are faults of code. */
-const OF_CODE = /^E(117|121|5107|5108|5112|5113):/;
+const OF_CODE = /^E(15|11[6-9]|121|716|5107|5108|5112|5113):/;
+/** An unknown command or option, or text left over. It is a fault of code unless that text was typed. */
+const OF_COMMAND = /^E(?:488|492|518): [^:]+: (.+?)(?:: |$)/;
 
 /** A screen wraps a message anywhere. */
 const bare = (text: string) => text.replace(/\s+/g, "");
 const gistOf = ({ message }: Thrown) => bare(message.split("\n")[0] ?? "");
 
 /** Those of Vim script, and Lua's that came with no stack. */
-function numberedErrors(text: string): { message: string; frames: Frame[]; place?: string }[] {
+function numberedErrors(text: string, typed: string[]): { message: string; frames: Frame[]; place?: string }[] {
   let [place, line]: (string | undefined)[] = [];
+  const isOfCode = (row: string) => {
+    const subject = OF_COMMAND.exec(row)?.[1];
+    return subject ? !typed.some((command) => bare(command).includes(bare(subject))) : OF_CODE.test(row);
+  };
   return text.split("\n").flatMap((row) => {
     const [heading, number] = [HEADING.exec(row)?.[1], /^line +(\d+):$/.exec(row)?.[1]];
     if (heading) [place, line] = [heading, undefined];
     else if (number) line = number;
-    else if (/^E\d+: /.test(row) && (place || OF_CODE.test(row))) {
+    else if (/^E\d+: /.test(row) && (place || isOfCode(row))) {
       const file = /(\/(?:(?!\.\.).)*\.(?:vim|lua))$/.exec(place ?? "")?.[1];
       const own = line ?? /\.lua:(\d+):/.exec(row)?.[1];
       const found = { message: row, frames: file && own ? [{ file, line: Number(own) }] : [], place };
@@ -43,13 +50,16 @@ function numberedErrors(text: string): { message: string; frames: Frame[]; place
 
 export class ShownErrors {
   #reader: LineReader;
+  #probes: string;
   #plugins: PackedPlugin[];
   #folders: string[];
   #thrown: Thrown[] = [];
+  #typed: string[] = [];
   #shown = new Map<string, PluginError>();
 
   constructor(file: string, plugins: PackedPlugin[], folders: string[]) {
     this.#reader = new LineReader(file);
+    this.#probes = dirname(file);
     this.#plugins = plugins;
     this.#folders = folders;
   }
@@ -70,14 +80,17 @@ export class ShownErrors {
     const plugin = [...frames.map(({ file }) => file), more.where].map(ownerOf).find((index) => index >= 0);
     const culprit = this.#plugins.at(plugin ?? -1);
     const missing = culprit && missingModule(culprit, message);
-    const rows = frames.map(({ file, line, name }) => `  ${file}:${line}${name ? `: in ${name}` : ""}`);
+    const ignored = culprit && missingFile(culprit, message, frames[0]?.file);
+    const rows = frames
+      .filter(({ file }) => dirname(file) !== this.#probes)
+      .map(({ file, line, name }) => `  ${file}:${line}${name ? `: in ${name}` : ""}`);
     this.#shown.set(message, {
       ...more,
       // What follows is every place where the module was looked for.
       message: this.#shortened(message.replace(/(module '[^']+' not found):[\s\S]*/, "$1")),
       stack: frames.map(({ file, line }) => `  at ${file}:${line}`).join("\n"),
       trace: rows.length ? this.#shortened(["stack traceback:", ...rows].join("\n")) : undefined,
-      where: missing?.cause ?? (more.where && this.#shortened(more.where)),
+      where: missing?.cause ?? ignored ?? (more.where && this.#shortened(more.where)),
       plugin,
     });
   }
@@ -90,7 +103,7 @@ export class ShownErrors {
     // An error that passes through `vim.cmd` is thrown again, with the first one inside it.
     for (const note of shown)
       if (note.how === "thrown" && !isKnown(note.message, note)) this.#add(note.message, note.frames);
-    for (const { message, frames, place } of numberedErrors(text))
+    for (const { message, frames, place } of numberedErrors(text, this.#typed))
       if (!isKnown(message)) this.#add(message, frames, { where: place && `in ${place}` });
     if (last.trim() && !/^E\d+: /.test(last) && bare(text).includes(bare(last)) && !isKnown(last))
       this.#add(last, [], { reported: true });
@@ -100,6 +113,7 @@ export class ShownErrors {
   all(terminal?: { readonly screen: Screen; readonly output: string }): PluginError[] {
     for (const note of this.#reader.next().map((line): Note => JSON.parse(line))) {
       if (note.how === "history") this.#read(note.messages, note.last);
+      else if (note.how === "typed") this.#typed.push(note.command);
       else this.#thrown.push(note);
       if (note.how === "notified") this.#add(note.message, note.frames, { reported: true });
     }

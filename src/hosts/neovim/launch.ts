@@ -12,7 +12,7 @@ import { Rpc } from "./rpc.ts";
 import { mainModuleOf } from "./runtime.ts";
 import { type Settings, settingsOf } from "./settings.ts";
 
-const PROBES = ["start.lua", "errors.lua", "terminal.lua", "layout.lua", "fence.lua"];
+const PROBES = ["start.lua", "errors.lua", "terminal.lua", "layout.lua", "fence.lua", "wake.lua"];
 
 function environmentOf({ sandbox }: HostContext): Record<string, string> {
   const nothing = join(sandbox.root, "system");

@@ -7,7 +7,14 @@ import { readJson } from "../../base/files.ts";
 import { notPacked } from "../../plugin/diagnose.ts";
 import type { ShownErrors } from "./errors.ts";
 import type { Rpc } from "./rpc.ts";
-import { ignoredRuntimeFiles, isRuntimeFile, isStartupScript, missingModule } from "./runtime.ts";
+import {
+  ignoredRuntimeFiles,
+  isNamedModule,
+  isRuntimeFile,
+  isStartupScript,
+  missingFile,
+  missingModule,
+} from "./runtime.ts";
 import { awaitsEnter } from "./screen.ts";
 
 interface Loaded {
@@ -31,6 +38,8 @@ const wordsOf = ({ message, trace }: PluginError) => [message, trace].filter(Boo
 function causeOf(plugin: PackedPlugin, { message, reported, stack = "" }: PluginError): string {
   const missing = missingModule(plugin, message);
   if (missing) return missing.cause;
+  const ignored = missingFile(plugin, message, /at (.*):\d+$/m.exec(stack)?.[1]);
+  if (ignored) return ignored;
   if (/^E5112:|error loading module|\.lua:\d+: .* (near '.*'|near <eof>)$/m.test(message))
     return "It has a syntax error.";
   if (reported) return "It reported an error as Neovim started.";
@@ -41,7 +50,9 @@ function judge(plugin: PackedPlugin, folder: string, loaded: Loaded, index: numb
   const { help, setup } = loaded.plugins[index] ?? {};
   const paths = Object.keys(plugin.files);
   const ignored = ignoredRuntimeFiles(plugin);
-  const needed = ignored.find((path) => isStartupScript(path) || !paths.some(isRuntimeFile));
+  const needed = ignored.find(
+    (path) => isStartupScript(path) || isNamedModule(plugin, path) || !paths.some(isRuntimeFile),
+  );
   if (needed) return { cause: `Neovim would load ${notPacked(plugin, needed)}` };
   if (!paths.some(isRuntimeFile)) {
     const nested = paths.find((path) => isRuntimeFile(path.replace(/^[^/]+\//, "")));

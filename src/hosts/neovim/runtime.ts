@@ -1,5 +1,8 @@
 // What Neovim makes of a plugin's files.
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import type { PackedPlugin } from "../../../types/host.js";
+import { readLog } from "../../base/files.ts";
 import { ignoredIn, notPacked } from "../../plugin/diagnose.ts";
 
 export const RUNTIME_FOLDERS = [
@@ -27,6 +30,11 @@ const essenceOf = (name: string) =>
     .replace(/^n?vim[-_.]|[-_.](n?vim|lua)$/g, "")
     .replace(/[^a-z0-9]/g, "");
 
+export function isNamedModule({ manifest }: PackedPlugin, path: string): boolean {
+  const name = moduleAt(path);
+  return name !== undefined && essenceOf(name) === essenceOf(manifest.name);
+}
+
 /** The module that has its `setup`: the one of the plugin's name, or else the only one at the top. */
 export function mainModuleOf(plugin: PackedPlugin): string | undefined {
   const modules = modulesOf(plugin);
@@ -49,4 +57,16 @@ export function missingModule(plugin: PackedPlugin, error: string): { cause: str
   const isOwn = modules.some((other) => other.split(".")[0] === wanted.split(".")[0]);
   const advice = isOwn ? "which it does not have." : "which is not its own. Name the plugin that has it in alongside.";
   return { cause: `It requires "${name}", ${advice}`, isOwn };
+}
+
+/** Why a file could not be opened, if git ignores one that the error names, or else the script that threw. */
+export function missingFile(plugin: PackedPlugin, error: string, script?: string): string | undefined {
+  const { source, byGit, files } = plugin;
+  if (!byGit || !source || !/E484:|No such file|ENOENT/.test(error)) return undefined;
+  const named = `${error}\n${script ? readLog(script) : ""}`.match(/[\w./-]+\.\w+/g) ?? [];
+  // A path may begin with the plugin's installed folder.
+  const tails = named.flatMap((path) => path.split("/").map((_, from, parts) => parts.slice(from).join("/")));
+  const isOwn = (path: string) => !/^\/|(^|\/)\.\.?\//.test(path) && !(path in files);
+  const ignored = tails.filter(isOwn).find((path) => statSync(join(source, path), { throwIfNoEntry: false })?.isFile());
+  return ignored && `It opens ${notPacked(plugin, ignored)}`;
 }

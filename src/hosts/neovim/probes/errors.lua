@@ -51,6 +51,20 @@ function vim.notify(message, level, ...)
   return notify(message, level, ...)
 end
 
+-- A command line with no typed key in it came from a mapping.
+local has_typed_key = false
+vim.on_key(function(_, typed)
+  has_typed_key = has_typed_key or typed ~= ""
+end)
+on("CmdlineEnter", function()
+  has_typed_key = false
+end)
+on("CmdlineLeave", function()
+  if has_typed_key then
+    write({ how = "typed", command = vim.fn.getcmdline() })
+  end
+end)
+
 local last, count_at_last = "", 0
 local function look()
   if vim.v.errmsg ~= last or count ~= count_at_last then

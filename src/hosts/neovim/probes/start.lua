@@ -67,20 +67,7 @@ function M.set_up()
 end
 
 function M.wake()
-  local plugin = plugins[#plugins]
-  if not plugin or not plugin.main or package.loaded[plugin.main] then
-    return
-  end
-  local ok, main = pcall(require, plugin.main)
-  if not ok then
-    package.loaded[plugin.main] = nil
-    -- Once more, where the error is shown as it would be to a user.
-    vim.schedule(function()
-      require(plugin.main)
-    end)
-  elseif type(main) == "table" and main.setup then
-    return "Its setup was not called, since it has no options. To try that too, give --options '{}'."
-  end
+  return plugins[1] and probe("wake", plugins[#plugins])
 end
 
 on("VimEnter", function()
