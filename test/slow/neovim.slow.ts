@@ -203,6 +203,15 @@ describe.each(VERSIONS)("Neovim %s", (version) => {
     (await projectOf({ "plugin/demo.lua": plugin }, { version, scenarios: one(body) }).run()).exits(0);
   });
 
+  test.concurrent("is not settled while a command is inside vim.wait", async () => {
+    const plugin = 'vim.keymap.set("n", "q", function() vim.wait(700) vim.api.nvim_set_current_line("late") end)';
+    const body = async ({ app, expect }) => {
+      await app.keys("q");
+      await expect(app.part("window")).not.toContainText("late", { timeoutMs: 1500 });
+    };
+    (await projectOf({ "plugin/demo.lua": plugin }, { version, scenarios: one(body) }).run()).exits(1, "late");
+  });
+
   test.concurrent("shows an error, which is the plugin's, with its traceback", async () => {
     const project = projectOf(FAULTY, { version, scenarios: errors });
     commit(project.root, "faulty");
@@ -282,6 +291,10 @@ const FAILURES = [
   ["has no setup", { "lua/demo.lua": "return {}" }, /has no function setup/, '{"a":1}'],
 ];
 
+const ASKS = `vim.api.nvim_create_autocmd("VimEnter", {
+  callback = vim.schedule_wrap(function() vim.fn.confirm("Install?", "&Yes\\n&No") end),
+})`;
+
 describe("smoke", () => {
   async function smoke(files, ...args) {
     const project = new Project({ real: true });
@@ -308,6 +321,7 @@ describe("smoke", () => {
       /neovim 0.12.2: plugin, help/,
     ],
     ["one that makes its users press Enter", { "plugin/a.lua": 'print("a") print("b")' }, 0, "works", /wait for Enter/],
+    ["one that asks first", { "plugin/a.lua": ASKS }, 0, "works", /asks something as Neovim starts/],
     ["a start screen", { "plugin/a.lua": 'vim.cmd("autocmd VimEnter * setlocal nomodifiable")' }, 0, "works", /plugin/],
     ["a sound file type", { "ftplugin/a.vim": "setlocal sw=2", "colors/a.lua": "" }, 0, "works", /runtimepath/],
     ["a broken file type", { "ftplugin/a.lua": "local = 1" }, 1, "throws", /ftplugin\/a.lua:1:/],
@@ -348,6 +362,28 @@ test.concurrent.each(["pack", "vim.pack"])(
     (await project.run(["control"])).exits(0, "fails-as-declared");
   },
 );
+
+test.concurrent("a bad call into a dependency is the plugin's error, and a typed one says so", async () => {
+  const helper = write(join(new Project().base, "helper"), {
+    "lua/helper.lua": 'return { wrap = function(text) return "(" .. text end }',
+  });
+  const scenarios = ({ scenario, expect }) =>
+    scenario.each(["q", ":lua nosuch()<CR>"])("%s", async (app, keys) => {
+      await app.keys(keys);
+      await expect(app.screen).toContainText("never");
+    });
+  const files = { "plugin/demo.lua": 'vim.keymap.set("n", "q", function() require("helper").wrap() end)' };
+  const result = await projectOf(files, { config: { alongside: [helper] }, scenarios }).run();
+  expect(
+    result
+      .exits(1)
+      .receipt("nvim")
+      .scenarios.map(({ error }) => error.message),
+  ).toEqual([
+    expect.stringMatching(/^demo.nvim\S* threw lua\/helper.lua:1: .*plugin\/demo.lua:1/s),
+    expect.stringContaining("one that the scenario typed"),
+  ]);
+});
 
 test.concurrent("an init.lua that throws is no fault of the plugin's", async () => {
   const project = projectOf(SOUND, { config: { hostConfig: { init: 'error("mine")' } } });

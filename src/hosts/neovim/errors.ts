@@ -77,8 +77,15 @@ export class ShownErrors {
   #add(message: string, frames: Frame[], more: Partial<PluginError> = {}): void {
     if (this.#shown.has(message)) return;
     const ownerOf = (text = "") => this.#folders.findIndex((folder) => text.includes(`${folder}/`));
-    const plugin = [...frames.map(({ file }) => file), more.where].map(ownerOf).find((index) => index >= 0);
-    const culprit = this.#plugins.at(plugin ?? -1);
+    const owners = [...frames.map(({ file }) => file), more.where].map(ownerOf).filter((index) => index >= 0);
+    const culprit = this.#plugins.at(owners[0] ?? -1);
+    // A plugin comes after those that it depends on, and answers for its calls into them.
+    const plugin = owners.length ? Math.max(...owners) : undefined;
+    const isTyped =
+      plugin === undefined &&
+      message.includes('[string ":lua"]') &&
+      this.#typed.some((one) => /^\s*(lua\b|=)/.test(one));
+    const where = isTyped ? "in a :lua command, which may be one that the scenario typed" : more.where;
     const missing = culprit && missingModule(culprit, message);
     const ignored = culprit && missingFile(culprit, message, frames[0]?.file);
     const rows = frames
@@ -90,7 +97,7 @@ export class ShownErrors {
       message: this.#shortened(message.replace(/(module '[^']+' not found):[\s\S]*/, "$1")),
       stack: frames.map(({ file, line }) => `  at ${file}:${line}`).join("\n"),
       trace: rows.length ? this.#shortened(["stack traceback:", ...rows].join("\n")) : undefined,
-      where: missing?.cause ?? ignored ?? (more.where && this.#shortened(more.where)),
+      where: missing?.cause ?? ignored ?? (where && this.#shortened(where)),
       plugin,
     });
   }

@@ -45,6 +45,15 @@ function mainModules({ plugins, withoutPlugin }: HostContext, settings: Settings
   });
 }
 
+async function wake(rpc: Rpc): Promise<string | undefined> {
+  const asks = ["r?", "c"].includes((await rpc.mode()).mode);
+  if (asks) await rpc.call("nvim_input", "<Esc>");
+  const untried = (await rpc.call("nvim_exec_lua", "return require('tuiproof').wake()", [])) as string | null;
+  return (
+    [asks && "It asks something as Neovim starts, which got Escape.", untried].filter(Boolean).join(" ") || undefined
+  );
+}
+
 export async function prepare(context: HostContext): Promise<HostLaunch> {
   const { sandbox, plugins, binary } = context;
   const settings = settingsOf(context.hostConfig);
@@ -87,6 +96,6 @@ export async function prepare(context: HostContext): Promise<HostLaunch> {
     quit: (timeoutMs) => rpc.quit(AbortSignal.timeout(timeoutMs)),
     isBlocked: () => rpc.isBlocked(),
     connect: async (api) => ({ client: clientOf(rpc, api) }),
-    wake: () => rpc.call("nvim_exec_lua", "return require('tuiproof').wake()", []) as Promise<string | undefined>,
+    wake: () => wake(rpc),
   };
 }

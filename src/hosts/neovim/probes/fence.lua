@@ -6,8 +6,20 @@ local UNSAFE_MS = 15
 local timer = vim.uv.new_timer()
 local asked
 
+-- Neovim 0.10 runs callbacks inside `vim.wait`, while the command that called it has not ended.
+local function is_inside_wait()
+  for level = 2, math.huge do
+    local info = debug.getinfo(level, "f")
+    if not info or info.func == vim.wait then
+      return info ~= nil
+    end
+  end
+end
+
 local function answer()
-  if asked then
+  if asked and is_inside_wait() then
+    timer:start(UNSAFE_MS, 0, vim.schedule_wrap(answer))
+  elseif asked then
     local serial = asked
     asked = nil
     timer:stop()
