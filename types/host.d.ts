@@ -149,6 +149,8 @@ export interface HostLaunch {
   pluginLog?(): string;
   /** Whether the host waits in a way that leaves a fence unanswered. It then settles by `window`. */
   isBlocked?(): Promise<boolean>;
+  /** Asked once the model has answered: whether a plugin's hooks for the end of that turn still run. A scenario's end waits. */
+  isEndingTurn?(): boolean;
   /** For `smoke`: has a plugin that waits to be called run its first code. It gives what is still not tried, if anything. */
   wake?(): Promise<string | undefined>;
   connect?(terminal: ApiContext): Promise<{ client: unknown; session?: HostSession }>;
@@ -248,6 +250,8 @@ export interface Host {
     userTextOf?(request: ModelRequest): string;
     /** The answer to a side request that has no reply queued, where the host would refuse plain `text`. */
     sideAnswer?(request: ModelRequest, text: string): string;
+    /** Whether a tool can be called though the request's `tools` leave it out. */
+    defers?(request: ModelRequest, tool: string): boolean;
     /** The id and the wire of a model that names none. The defaults are `model` and `chat-completions`. */
     id?: string;
     wire?: WireName;

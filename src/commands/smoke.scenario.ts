@@ -60,8 +60,11 @@ function judgeCall({ requests }: ScriptedModel, { log }: Session): void {
 async function takeTurn(app: App, session: Session, model: ScriptedModel): Promise<string | undefined> {
   model.improvise = (reply) => reply.text(ANSWER);
   app.model.reply().shell(COMMAND);
-  if (!(await submit(app, session))) return "no usual key submits the prompt. Give a submitKey, with --config";
   const shows = (text: string, screen = session.screen) => !!textOf(session, "transcript", screen)?.includes(text);
+  if (!(await submit(app, session)))
+    return shows(TEXT)
+      ? "the plugin refuses the prompt"
+      : "no usual key submits the prompt. Give a submitKey, with --config";
   const hasNoTools = () => !model.requests.length && shows(SIDE_ANSWER);
   const waits = (screen: Screen) => shows(ANSWER, screen) || isAsking(session, screen) || hasNoTools();
   await sees(session, waits, session.patienceMs);

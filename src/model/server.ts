@@ -39,6 +39,7 @@ export interface ModelSetup extends HostTools {
   sideAnswer?(request: ModelRequest, text: string): string;
   /** Gets each request of a turn, and each side request that takes a reply. */
   onRequest(request: ModelRequest, place: { list: "requests" | "sideRequests"; index: number }): void;
+  onReply?(reply: ScriptedReply, request: ModelRequest): void;
   onUnknown(request: string, warning: string): void;
   /** The scenario cannot pass any more. */
   onFailure(failure: Failure | Fault): void;
@@ -52,6 +53,8 @@ export class ScriptedModel implements Model, Disposable {
   /** Fills in the reply to a request that has none queued, which is otherwise a failure. */
   improvise: ((reply: ScriptedReply, request: ModelRequest) => unknown) | undefined;
   #queue = new ReplyQueue();
+  /** The replies that requests of turns have taken. */
+  #taken: ScriptedReply[] = [];
   #sockets = new Set<Socket>();
   #server = createServer((request, response) => void this.#serve(request, response));
   #setup: ModelSetup;
@@ -74,6 +77,14 @@ export class ScriptedModel implements Model, Disposable {
   }
 
   forgetReplies = () => this.#queue.clear();
+
+  /** Whether all that was asked is sent, and the last reply leaves the host nothing more to do. */
+  get hasAnswered(): boolean {
+    const last = this.#taken.at(-1);
+    const isFinal =
+      last?.state === "done" && last.parts.every(({ type }) => ["text", "reasoning", "hold"].includes(type));
+    return isFinal && this.#taken.every(({ state }) => state !== "streaming");
+  }
 
   /** The failure for replies that nothing has asked for. */
   unused(): Failure | undefined {
@@ -136,15 +147,21 @@ export class ScriptedModel implements Model, Disposable {
     return reply ?? new ScriptedReply(this.#setup).text(this.#setup.sideAnswer?.(request, SIDE_ANSWER) ?? SIDE_ANSWER);
   }
 
+  #improvised(request: ModelRequest): ScriptedReply | undefined {
+    if (!this.improvise) return undefined;
+    const reply = new ScriptedReply(this.#setup);
+    this.improvise(reply, request);
+    return reply;
+  }
+
   #replyInTurn(request: ModelRequest): ScriptedReply {
     const index = this.requests.push(request) - 1;
     this.#setup.onRequest(request, { list: "requests", index });
-    const reply = this.#queue.take(request, false);
-    if (reply) return reply;
-    if (this.improvise) {
-      const improvised = new ScriptedReply(this.#setup);
-      this.improvise(improvised, request);
-      return improvised;
+    const reply = this.#queue.take(request, false) ?? this.#improvised(request);
+    if (reply) {
+      this.#taken.push(reply);
+      this.#setup.onReply?.(reply, request);
+      return reply;
     }
     const last = clip(JSON.stringify(request.messages.at(-1)) ?? "none", 600);
     const others = this.#queue.describe().map((other) => `\nNot for this request: ${other}`);

@@ -24,6 +24,14 @@ async function checkHostAnswers({ session, checkpoints }: Context): Promise<void
   await terminal.assertAlive();
 }
 
+/** The answer is on screen before the hooks for the turn's end have run, and they may yet fail. */
+async function awaitTurnEnd({ session }: Context): Promise<void> {
+  const { model, terminal, timeouts, stop, log } = session;
+  const isOver = () => !!terminal.exit || !model?.hasAnswered || !session.current.launch.isEndingTurn?.();
+  if (!(await until(isOver, timeouts.stepMs, stop.signal)))
+    log.warn(`A hook was still running ${timeouts.stepMs} ms after the last turn, so its end was not seen.`);
+}
+
 export async function closingChecks(context: Context): Promise<void> {
   const { session, checkpoints } = context;
   if (!checkAwaited(context) || checkpoints.anyFailed || !checkpoints.checkMatchersCalled()) return;
@@ -32,6 +40,7 @@ export async function closingChecks(context: Context): Promise<void> {
   if (!session.current.exitAwaited) {
     const allAsked = () => !model?.unused() || session.terminal.exit !== undefined;
     await until(allAsked, timeouts.stepMs, stop.signal);
+    await awaitTurnEnd(context);
     await checkHostAnswers(context);
     await session.current.assertServersRun();
   }

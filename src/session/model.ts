@@ -1,6 +1,7 @@
 import type { ModelRequest, OfferedModel } from "../../types/model.js";
 import { Fault } from "../base/errors.ts";
 import type { Stop } from "../base/stop.ts";
+import { clip } from "../base/text.ts";
 import { lacks, titleOf } from "../hosts/defaults.ts";
 import { offeredModels } from "../model/offers.ts";
 import type { ScriptedModel } from "../model/server.ts";
@@ -47,6 +48,17 @@ export async function startModel(plan: Plan, { timeline, warn, stop }: Listeners
       if (selected?.fromPlugin && request.model !== selected.id)
         warn(`The first turn asked for the model "${request.model}", and not for the plugin's "${selected.id}".`);
       selected = undefined;
+    },
+    onReply({ parts }, request) {
+      // A control lacks the plugin's tools, as it must.
+      if (!plan.plugin) return;
+      const offers = (name: string) => request.toolNames.includes(name) || host.model?.defers?.(request, name);
+      for (const part of parts) {
+        if (part.type !== "tool" || offers(part.name)) continue;
+        warn(
+          `A reply calls the tool "${part.name}", which is not on offer. The request has: ${clip(request.toolNames.join(", "), 400)}.`,
+        );
+      }
     },
     onUnknown(request, warning) {
       timeline.request("request", `${request}: 404`, undefined);

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cleanUpAfterAll, commit, FIXTURES, Project, ROOT, run, temporary, write } from "../support/project.ts";
 
@@ -41,6 +41,54 @@ test("smoke diagnoses a script that git ignores", async () => {
   const folder = copyOfExample({ ".gitignore": "guard.mjs" });
   commit(folder, "first");
   expectDiagnosis(await smoke(folder), /Its PreToolUse hook runs hooks\/guard.mjs, which git ignores/);
+});
+
+const hooks = (event, command, matcher) => ({
+  "hooks/hooks.json": JSON.stringify({ hooks: { [event]: [{ matcher, hooks: [{ type: "command", command }] }] } }),
+});
+const OWN_SCRIPT = 'bash "$CLAUDE_PLUGIN_ROOT/check.sh"';
+const serverWith = (list) => ({
+  ".mcp.json": readFileSync(join(fixture("faulty"), ".mcp.json"), "utf8"),
+  "server.mjs": readFileSync(join(fixture("faulty"), "server.mjs"), "utf8")
+    .replace(/"tools\/list":.*/, "")
+    .replace("-32601", list),
+});
+
+test.each([
+  ["a server with no list of tools", serverWith("-32601"), "throws", /"frail" does not list its tools/],
+  ["a server whose list fails", serverWith("-32603"), "throws", /"frail" does not list its tools/],
+  ["a bad matcher", hooks("PreToolUse", "true", "Bash("), "throws", /"Bash\(" is no regular expression/],
+  ["a hook with a syntax error", { ...hooks("PreToolUse", OWN_SCRIPT), "check.sh": "fi" }, "throws", /syntax error/],
+  [
+    "a hook that refuses a user's syntax error",
+    { ...hooks("PreToolUse", OWN_SCRIPT), "check.sh": "echo fi > theirs.sh; bash -n theirs.sh" },
+    "works",
+    /theirs.sh/,
+  ],
+  ["a hook that refuses the prompt", hooks("UserPromptSubmit", "echo no >&2; exit 2"), "works", /refuses the prompt/],
+  [
+    "parts under wrong names",
+    { "commands/hi.md": "Say hi.", "skills/tidy.md": "Tidy.", "skills/a/SKILLS.md": "A.", "mcp.json": "{}" },
+    "works",
+    /Name it SKILL.md.*Move it to skills\/tidy\/SKILL.md.*Name it .mcp.json/s,
+  ],
+])("smoke judges %s", async (_, files, verdict, message) => {
+  const result = await smoke(write(temporary(), { ".claude-plugin/plugin.json": '{ "name": "a" }', ...files }));
+  expect(Object.values(result.exits(verdict === "works" ? 0 : 1, message).verdicts)).toEqual([verdict]);
+});
+
+test("a scenario's end waits for a Stop hook", async () => {
+  const path = write(temporary(), {
+    ".claude-plugin/plugin.json": '{ "name": "a" }',
+    ...hooks("Stop", "sleep 2; echo late >&2; exit 1"),
+  });
+  const scenarios = ({ scenario, expect }) =>
+    scenario("one", { model: true }, async (app) => {
+      app.model.reply().text("Done.");
+      await app.submit("Go.");
+      await expect(app.transcript).toContainText("Done.");
+    });
+  (await run({ real: true, config: { hosts, plugin: { path } }, scenarios })).exits(1, /Stop hook exited .*: late/);
 });
 
 test("smoke takes a plugin with no manifest, and names the plugins of a marketplace", async () => {

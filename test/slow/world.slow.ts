@@ -1,7 +1,7 @@
 // The plugin's world on each real host: models, usage, compaction, subagents and routes.
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { cleanUpAfterAll, FIXTURES, Project } from "../support/project.ts";
+import { cleanUpAfterAll, FIXTURES, Project, ROOT } from "../support/project.ts";
 
 cleanUpAfterAll();
 
@@ -215,4 +215,26 @@ test("the published opencode-subagent-statusline shows scripted token counts", a
   await Bun.$`npm pack opencode-subagent-statusline@0.9.2`.cwd(project.root).quiet();
   (await project.run()).exits(0);
   (await project.run(["control"])).exits(0);
+});
+
+test.each([SPECS[1], "claude-code@2.1.358"])(
+  "on %s a call of a tool that is not on offer is a warning",
+  async (spec) => {
+    const scenarios = ({ scenario, expect }) =>
+      scenario("one", { model: true }, async (app) => {
+        app.model.reply().tool("guard_reprot", {});
+        app.model.reply().text("Done.");
+        await app.submit("hello");
+        await expect(app.transcript).toContainText("Done.");
+      });
+    const path = join(ROOT, spec.startsWith("claude") ? "examples/claude-plugin" : "examples/guard");
+    (await runOn(spec, { path }, scenarios, ["run"])).exits(0, '"guard_reprot", which is not on offer');
+  },
+);
+
+test("peek shows what the model was asked", async () => {
+  const config = { plugin: { path: join(ROOT, "examples/guard") }, hosts: { host: SPECS[1] } };
+  const steps = ["--model", "--submit", "hello", "--wait", "Scripted"];
+  const result = await new Project({ real: true, config }).run(["peek", "host", ...steps]);
+  result.exits(0, 'lastUserText: "hello"', /toolNames: .*guard_report/);
 });

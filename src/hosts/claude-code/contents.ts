@@ -29,7 +29,7 @@ export interface Contents {
   /** The paths that its manifest and its hooks files name, each with the file that does. */
   named: { path: string; by: string }[];
   /** One that is a prompt or an address has no program. */
-  hooks: { event: string; program?: Program }[];
+  hooks: { event: string; matcher?: string; program?: Program }[];
   modules: string[];
   /** A remote one has no program. `needs` has the options that its config refers to. */
   servers: { name: string; program?: Program; needs: string[] }[];
@@ -60,8 +60,14 @@ function programOf({ command, args }: Table): Program | undefined {
 function hooksIn(events: unknown): Contents["hooks"] {
   return Object.entries(asTable(events)).flatMap(([event, groups]) =>
     asList(groups)
-      .flatMap((group) => asList(asTable(group).hooks))
-      .map((hook) => ({ event, program: programOf(asTable(hook)) })),
+      .map(asTable)
+      .flatMap(({ hooks, matcher }) =>
+        asList(hooks).map((hook) => ({
+          event,
+          matcher: typeof matcher === "string" ? matcher : undefined,
+          program: programOf(asTable(hook)),
+        })),
+      ),
   );
 }
 

@@ -111,6 +111,18 @@ export function* faultsOf(unpacked: Unpacked): Generator<string> {
   yield* brokenScripts(unpacked);
 }
 
+function* misnamedParts(plugin: PackedPlugin, { named, servers }: Contents): Generator<string> {
+  const paths = Object.keys(plugin.files);
+  const isNamed = (path: string) => named.some((one) => one.path === path);
+  for (const path of paths.filter((path) => /^skills\/[^/]+\/skills?\.(md|markdown|txt)$/i.test(path))) {
+    if (!has(plugin, `${posix.dirname(path)}/SKILL.md`) && !/\/skill\.md$/i.test(path))
+      yield `${path} is no skill. Name it SKILL.md.`;
+  }
+  for (const path of paths.filter((path) => /^skills\/(?!README)[^/]+\.md$/i.test(path) && !path.endsWith("/SKILL.md")))
+    if (!isNamed(path)) yield `${path} is no skill. Move it to ${path.replace(/\.md$/i, "/SKILL.md")}.`;
+  if (has(plugin, "mcp.json") && !servers.length) yield `mcp.json is not read. Name it ${SERVERS_FILE}.`;
+}
+
 /** Files that may be drafts, or notes beside a part. */
 export function warningsOf({ plugin, contents }: Unpacked): string[] {
   const ignored = contents.documents.flatMap((kind) =>
@@ -119,5 +131,5 @@ export function warningsOf({ plugin, contents }: Unpacked): string[] {
   const miscased = Object.keys(plugin.files)
     .filter((path) => /^skills\/[^/]+\/skill\.md$/i.test(path) && !has(plugin, `${posix.dirname(path)}/SKILL.md`))
     .map((path) => `${path} is no skill where file names have a case. Name it SKILL.md.`);
-  return [...ignored, ...miscased];
+  return [...ignored, ...miscased, ...misnamedParts(plugin, contents)];
 }

@@ -4,7 +4,7 @@ import { Fault } from "../../base/errors.ts";
 import { liveRecord, sessionOf } from "./conversation.ts";
 import { configure, environment } from "./isolation.ts";
 import { judgeLoad } from "./loading.ts";
-import { Log, pluginLog } from "./log.ts";
+import { isInTurn, Log, pluginLog } from "./log.ts";
 import { asInstalled, install, listOptions, stock } from "./marketplace.ts";
 import { ErrorReader } from "./plugin-errors.ts";
 import { dialog, prompt, question } from "./screen.ts";
@@ -20,6 +20,7 @@ export async function prepare(context: HostContext): Promise<HostLaunch> {
   const logFile = join(sandbox.root, "debug.log");
   const log = new Log(logFile);
   const errors = new ErrorReader(all);
+  const hasStopHook = all.some(({ contents }) => contents.hooks.some(({ event }) => event === "Stop"));
   /** Set once the plugins are active. What goes wrong before that is a load failure first. */
   let servers: ServerWatch | undefined;
 
@@ -48,6 +49,7 @@ export async function prepare(context: HostContext): Promise<HostLaunch> {
         ? { state: "ready" }
         : { state: "waiting", for: "the prompt" },
     pluginErrors,
+    isEndingTurn: () => hasStopHook && isInTurn(log.read()),
     pluginLog: () => pluginLog(log.read()),
     errors: () => log.read().flatMap(({ level, text }) => (level === "ERROR" ? text : [])),
     connect: async () => ({

@@ -99,6 +99,10 @@ function server(
     find(entries, `^Invalid MCP server config for ${RegExp.escape(name)} in ${RegExp.escape(listed.folder)}/([^:]+)`) ??
     [];
   const failure = own.find((says) => /^Connection failed( \(|:)/.test(says));
+  // The host asks again a few times, and then speaks of channels, whatever has come of it.
+  const retried = own.findLastIndex((says) => /^tools\/list failed .*retrying/s.test(says));
+  if (retried >= 0 && !own.slice(retried).some((says) => /^(Failed to fetch|Channel notifications)/.test(says)))
+    return { awaited: `the tools of the MCP server "${name}" of ${listed.name}` };
   if (own.some((says) => says.startsWith("Connection established"))) return { active: "mcp" };
   if (invalid)
     return { error: "", cause: `${its} is not valid in ${invalid}. It needs a command, or a type and a url.` };

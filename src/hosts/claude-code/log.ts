@@ -38,6 +38,9 @@ export function serverEntry({ text }: Entry): { plugin: string; server: string; 
   return says ? { plugin, server, says } : undefined;
 }
 
+export const isInTurn = (entries: readonly Entry[]) =>
+  entries.findLast(({ text }) => /^\[engine\] turn \d+ (start|end)/.test(text))?.text.endsWith(" start") ?? false;
+
 export const stderrIn = (says: string) => /^Server stderr: (.*)/s.exec(says)?.[1];
 
 /** What mods have logged, and what MCP servers have written to stderr. */

@@ -48,12 +48,17 @@ function sideAnswer({ body }: ModelRequest, text: string): string {
   return "title" in fields ? JSON.stringify({ title: text }) : text;
 }
 
+/** MCP tools, and the rarer of its own, are only named in a reminder, one a line. */
+const defers = ({ messages }: ModelRequest, tool: string) =>
+  messages.flatMap(({ content }) => textsOf(content)).some((text) => text.split("\n").includes(tool));
+
 export const model: Host["model"] = {
   id: HOSTS_CHOICE,
   wire: "messages",
   offersModels: true,
   userTextOf,
   sideAnswer,
+  defers,
   isTurn: ({ tools }) => tools.length > 0,
   purposeOf({ system, lastUserText }) {
     if (/^You are naming a coding session/m.test(system)) return "title";

@@ -7,7 +7,8 @@ import type { Listed } from "./marketplace.ts";
 /** A hook refuses by this status. */
 const REFUSAL = "2";
 /** Shells and Python end with the same status when they cannot read the script. */
-const UNREADABLE = /: (line )?\d+: (syntax error|unexpected EOF|cannot open|can't open)|: can't open file /i;
+const UNOPENED = /sh: \d+: (cannot|can't) open |: can't open file /i;
+const UNPARSED = /^(.*?): (?:-c: )?(?:line )?\d+: (?:syntax error|unexpected EOF)/gim;
 const NOT_FOUND = /: ([\w.-]+): (command )?not found|env: .([\w.-]+).: No such file/;
 
 const HOOK_ENDED =
@@ -15,6 +16,7 @@ const HOOK_ENDED =
 const HOOK_FAILED = /^Hook (\S+) \(\w+\) error: status code (\d+)(?:.*?\nstderr:\n(.*))?/s;
 /** Of the hooks that run outside a turn, such as SessionEnd. */
 const LONE_HOOK_ENDED = /^(\w+(?::\S+)?) \[(.*)\] completed with status (\d+)$/s;
+const BAD_MATCHER = /^Invalid regex pattern in hook matcher: (.*)/s;
 const MOD_THREW = /^(\S+): (?:(\S+) hook skipped: threw|(\$\.\S+): the callback threw:) (?:(\w*Error): )?(.*)/s;
 const MOD_SKIPPED = /^(\S+): (\S+) hook skipped: (.*)/s;
 const MOD_REJECTED = /^hooks worker: a promise a plugin did not await rejected: (.*)/s;
@@ -23,6 +25,12 @@ const MOD_REJECTED = /^hooks worker: a promise a plugin did not await rejected: 
 function fromStderr(stderr: string): Pick<PluginError, "name" | "message" | "stack"> | undefined {
   const [, name, message] = /^(\w*(?:Error|Exception))(?: \[\w+\])?: (.*)/m.exec(stderr) ?? [];
   return message ? { name, message, stack: stderr } : undefined;
+}
+
+/** A hook may also refuse with what a shell says of the user's own file. */
+function isUnreadable(stderr: string, folder: string | undefined): boolean {
+  const isOwn = (script = "") => script.startsWith(`${folder}/`) || /^\/\S*bin\/(ba)?sh$/.test(script);
+  return UNOPENED.test(stderr) || stderr.matchAll(UNPARSED).some(([, script]) => isOwn(script));
 }
 
 export class ErrorReader {
@@ -41,15 +49,20 @@ export class ErrorReader {
   next(entries: readonly Entry[]): PluginError[] {
     const unread = entries.slice(this.#read);
     this.#read = entries.length;
-    const errors = unread.flatMap((entry) => this.#ofHook(entry) ?? this.#ofMod(entry) ?? this.#ofServer(entry) ?? []);
+    const errors = unread.flatMap(
+      (entry) => this.#ofHook(entry) ?? this.#ofMatcher(entry) ?? this.#ofMod(entry) ?? this.#ofServer(entry) ?? [],
+    );
     // The others are the host's own, or the author's in hostConfig.
     return errors.filter(({ plugin = -1 }) => plugin >= 0);
   }
 
   #indexOf = (nameOrId = "") => this.#all.findIndex(({ name, id }) => name === nameOrId || id === nameOrId);
 
+  #isLocal = (name: string, server: string) =>
+    this.#all[this.#indexOf(name)]?.contents.servers.some((one) => one.name === server && one.program);
+
   #hookError(plugin: number, event: string, status: string, stderr = ""): PluginError | undefined {
-    if (status === REFUSAL && !UNREADABLE.test(stderr)) return undefined;
+    if (status === REFUSAL && !isUnreadable(stderr, this.#all[plugin]?.folder)) return undefined;
     const thrown = fromStderr(stderr);
     if (thrown) return { ...thrown, plugin, where: `its ${event} hook, which exited with status ${status}` };
     const [, program, , interpreter] = NOT_FOUND.exec(stderr) ?? [];
@@ -81,6 +94,14 @@ export class ErrorReader {
     return this.#hookError(this.#all.findLastIndex(runs), lone, exit);
   }
 
+  #ofMatcher({ text }: Entry): PluginError | undefined {
+    const [, matcher] = BAD_MATCHER.exec(text) ?? [];
+    if (!matcher) return undefined;
+    const plugin = this.#all.findLastIndex(({ contents }) => contents.hooks.some((hook) => hook.matcher === matcher));
+    const message = `the matcher ${JSON.stringify(matcher)} is no regular expression, so its hook never runs.`;
+    return { plugin, reported: true, message };
+  }
+
   #ofMod({ text }: Entry): PluginError | undefined {
     const [, thrower, event, call, name, message] = MOD_THREW.exec(text) ?? [];
     if (message) {
@@ -105,6 +126,11 @@ export class ErrorReader {
     if (stderr) this.#stderr.set(key, lastLines(`${this.#stderr.get(key) ?? ""}\n${stderr}`, 40));
     if (/^Sending SIG/.test(says)) this.#stopped.add(key);
     if (says.startsWith("Connection established")) this.#stopped.delete(key);
+    const [, why] = /^Failed to fetch tools: (.*)/s.exec(says) ?? [];
+    if (why && !this.#isEnding && this.#isLocal(plugin, server)) {
+      const message = `its MCP server "${server}" does not list its tools: ${why}`;
+      return { plugin: this.#indexOf(plugin), reported: true, message };
+    }
     return /^Tool .* failed after .*Connection closed/.test(says) ? this.death(plugin, server) : undefined;
   }
 
@@ -112,8 +138,7 @@ export class ErrorReader {
   death(name: string, server: string): PluginError | undefined {
     const key = `${name}:${server}`;
     const plugin = this.#indexOf(name);
-    const isLocal = this.#all[plugin]?.contents.servers.some((one) => one.name === server && one.program);
-    if (this.#isEnding || this.#stopped.has(key) || !isLocal) return undefined;
+    if (this.#isEnding || this.#stopped.has(key) || !this.#isLocal(name, server)) return undefined;
     this.#stopped.add(key);
     const stderr = this.#stderr.get(key)?.trim() ?? "";
     const thrown = fromStderr(stderr);
