@@ -18,6 +18,12 @@ const whyNot = (record: ScenarioRecord) => firstLine(record.error?.message) ?? r
 /** A typo, a timeout or a host that dies says nothing about what the scenario proves. */
 const isAssertion = ({ kind, assertion }: Problem) => kind === "checkpoint" || !!assertion;
 
+/** What the function of a poll threw at its last reading. Without the plugin that may be right, as for a missing file. */
+const thrownInPoll = ({ error }: ScenarioRecord) =>
+  / (Reading it threw: .*)/.exec(firstLine(error?.message) ?? "")?.[1];
+
+const TYPO = /is not defined|is not a function|Can't find variable/;
+
 function whereFailed(record: ScenarioRecord): string {
   const source = record.error?.source;
   const line = source ? `${source.file.split("/").at(-1)}:${source.line}` : "an unknown line";
@@ -28,13 +34,19 @@ function whereFailed(record: ScenarioRecord): string {
 function judgeUndeclared(record: ScenarioRecord): Judgement {
   const failed = failedCheckpoint(record);
   const reading = failed?.matcher === "toHaveLines" ? `, received: ${JSON.stringify(failed.received)}` : "";
-  const more = failed ? `Paste  withoutPlugin: { failsAt: ${JSON.stringify(failed.name)}${reading} }` : whyNot(record);
+  const more = failed
+    ? `Paste  withoutPlugin: { failsAt: ${JSON.stringify(failed.name)}${reading} }`
+    : `${whyNot(record)} To declare it, make that a checkpoint, as by expect.poll.`;
   return { outcome: "passed", verdict: "fails", detail: `At ${whereFailed(record)}. ${more}` };
 }
 
 function judgeDeclared({ failsAt, received }: DeclaredFailure, record: ScenarioRecord): Judgement {
   const failed = failedCheckpoint(record);
-  if (failed?.name !== failsAt) return bad("fails-elsewhere", `It should fail at "${failsAt}". ${whyNot(record)}`);
+  if (failed?.name !== failsAt) {
+    const advice =
+      record.error?.assertion === "expect" ? " An expect of a plain value is no checkpoint: use expect.poll." : "";
+    return bad("fails-elsewhere", `It should fail at "${failsAt}". ${whyNot(record)}${advice}`);
+  }
   const read = JSON.stringify(failed.received);
   if (received !== undefined && !Bun.deepEquals(failed.received, received))
     return bad("fails-otherwise", `It should read ${JSON.stringify(received)}, but read ${read}.`);
@@ -69,7 +81,10 @@ export function judgeControl(
     const where = whereFailed({ ...record, error: accident });
     return bad("fails-elsewhere", `At ${where}, by no assertion. ${firstLine(accident.message)}`);
   }
-  return declared ? judgeDeclared(declared, record) : judgeUndeclared(record);
+  const thrown = thrownInPoll(record);
+  if (thrown && TYPO.test(thrown)) return bad("fails-elsewhere", `At ${whereFailed(record)}, by a typo. ${thrown}`);
+  const judged = declared ? judgeDeclared(declared, record) : judgeUndeclared(record);
+  return thrown && judged.outcome === "passed" ? { ...judged, detail: `${thrown}. ${judged.detail}` } : judged;
 }
 
 function unreachedWarning({ host, record }: Result): string | undefined {

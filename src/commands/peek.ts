@@ -1,5 +1,6 @@
 import type { App } from "../../types/app.js";
 import type { ScenarioOptions } from "../../types/config.js";
+import type { ModelRequest } from "../../types/model.js";
 import type { Cursor } from "../../types/screen.js";
 import { Failure } from "../base/errors.ts";
 import { appOf } from "../scenario/app.ts";
@@ -25,9 +26,11 @@ export interface Peeked {
   parts: Record<string, { lines: string[]; cursor?: { col: number; row: number }; expectations: string[] }>;
   /** Of what lies outside every part. */
   expectations: string[];
+  /** What the scripted model was asked in turns, if there is one. */
+  requests?: Pick<ModelRequest, "lastUserText" | "system" | "toolNames" | "toolResults">[];
 }
 
-function describe({ plan, screen }: Session): Peeked {
+function describe({ plan, screen, model }: Session): Peeked {
   const all = allExpectations(plan, screen);
   const of = (wanted: string) => all.filter(({ part }) => part === wanted);
   const parts = [...readParts(plan, screen)].map(([name, { lines, area }]) => {
@@ -41,6 +44,12 @@ function describe({ plan, screen }: Session): Peeked {
     cursor: screen.cursor,
     parts: Object.fromEntries(parts),
     expectations,
+    requests: model?.requests.map(({ lastUserText, system, toolNames, toolResults }) => ({
+      lastUserText,
+      system,
+      toolNames,
+      toolResults,
+    })),
   };
 }
 

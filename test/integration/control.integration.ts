@@ -27,6 +27,19 @@ describe("control", () => {
     (await project.run(["run", "--no-plugin"])).exits(1, "--no-plugin");
   });
 
+  test.concurrent("shows what a poll threw, and takes no typo there for a good red", async () => {
+    const scenarios = ({ scenario, expect }) => {
+      const options = { withoutPlugin: { failsAt: "read" } };
+      const polls = (get) => expect.poll(get, "read", { timeoutMs: 100 }).toBe(1);
+      scenario("typo", options, (app) => polls(() => app.prompt.linez()));
+      scenario("absent", options, () => polls(() => [][0].length));
+      scenario("plain", options, () => expect(0).toBe(1));
+    };
+    const result = (await run({ scenarios }, ["control"])).exits(1, "by a typo", "use expect.poll");
+    expect(result.verdicts).toEqual({ typo: "fails-elsewhere", absent: "fails-as-declared", plain: "fails-elsewhere" });
+    expect(result.summary.verdicts.find(({ name }) => name === "absent").detail).toContain("Reading it threw");
+  });
+
   test.concurrent.each([
     ["a pass", ({ app, expect, types }) => types(app, expect, "abc", "abc"), {}, 1, "passes"],
     [

@@ -89,7 +89,7 @@ test.concurrent.each([
     `${(hosts.length || 2) * 2} passed, 0 failed`,
   );
   expect(result.read("report.html")).toContain("AsciinemaPlayer");
-  for (const path of ["docs/agents.md", "vendor/NOTICES.txt"])
+  for (const path of ["docs/agents.md", "docs/demo.svg", "examples/guard/src/server.ts", "vendor/NOTICES.txt"])
     expect(existsSync(join(cwd, "node_modules/tuiproof", path))).toBe(true);
   const megabytes = Number.parseInt(await Bun.$`du -sm node_modules`.cwd(cwd).text(), 10);
   console.log(`${manager}, ${source}: ${megabytes} MB`);
@@ -97,7 +97,7 @@ test.concurrent.each([
   expect(existsSync(join(cwd, "node_modules/.bin/bun"))).toBe(false);
   // From git, Bun copies the whole repository, whatever "files" says.
   if (source === "git over HTTP") return;
-  expect(["test", "examples"].filter((name) => existsSync(join(cwd, "node_modules/tuiproof", name)))).toEqual([]);
+  expect(["test", "scripts"].filter((name) => existsSync(join(cwd, "node_modules/tuiproof", name)))).toEqual([]);
   if (manager !== "npm" || source !== "tarball") return;
 
   const tsc = (file) =>

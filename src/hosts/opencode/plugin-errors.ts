@@ -73,7 +73,7 @@ export function fromScreen(screen: Screen, behind: Behind): PluginError[] {
   if (!titled || top < 0) return [];
   const bottom = screen.lines.findIndex((line, row) => row > top && /^\s*╰/.test(line));
   const boxed = screen.lines.slice(top + 1, bottom).map((line) => line.replace(/^\s*│|│$/g, "").trim());
-  return [{ ...behind(boxed.join(" ").trim()), where: "the host crashed" }];
+  return [{ ...behind(boxed.join(" ").trim()), where: "the host showed its crash screen" }];
 }
 
 export function pluginErrors({ sandbox, plugins }: HostContext, notesFile: string): HostLaunch["pluginErrors"] {
