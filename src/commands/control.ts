@@ -22,7 +22,7 @@ const isAssertion = ({ kind, assertion }: Problem) => kind === "checkpoint" || !
 const thrownInPoll = ({ error }: ScenarioRecord) =>
   / (Reading it threw: .*)/.exec(firstLine(error?.message) ?? "")?.[1];
 
-const TYPO = /is not defined|is not a function|Can't find variable/;
+const TYPO = /is not defined|is not a function|Can't find variable|: app\S* has no "/;
 
 function whereFailed(record: ScenarioRecord): string {
   const source = record.error?.source;
@@ -44,7 +44,7 @@ function judgeDeclared({ failsAt, received }: DeclaredFailure, record: ScenarioR
   const failed = failedCheckpoint(record);
   if (failed?.name !== failsAt) {
     const advice =
-      record.error?.assertion === "expect" ? " An expect of a plain value is no checkpoint: use expect.poll." : "";
+      record.error?.assertion === "expect" ? ". An expect of a plain value is no checkpoint: use expect.poll." : "";
     return bad("fails-elsewhere", `It should fail at "${failsAt}". ${whyNot(record)}${advice}`);
   }
   const read = JSON.stringify(failed.received);
@@ -84,7 +84,7 @@ export function judgeControl(
   const thrown = thrownInPoll(record);
   if (thrown && TYPO.test(thrown)) return bad("fails-elsewhere", `At ${whereFailed(record)}, by a typo. ${thrown}`);
   const judged = declared ? judgeDeclared(declared, record) : judgeUndeclared(record);
-  return thrown && judged.outcome === "passed" ? { ...judged, detail: `${thrown}. ${judged.detail}` } : judged;
+  return thrown && judged.outcome === "passed" ? { ...judged, detail: `(${thrown}) ${judged.detail}` } : judged;
 }
 
 function unreachedWarning({ host, record }: Result): string | undefined {
