@@ -204,10 +204,10 @@ describe.each(VERSIONS)("Neovim %s", (version) => {
   });
 
   test.concurrent("is not settled while a command is inside vim.wait", async () => {
-    const plugin = 'vim.keymap.set("n", "q", function() vim.wait(700) vim.api.nvim_set_current_line("late") end)';
+    const plugin = 'vim.cmd([[command! Busy lua vim.wait(2500) vim.api.nvim_set_current_line("late")]])';
     const body = async ({ app, expect }) => {
-      await app.keys("q");
-      await expect(app.part("window")).not.toContainText("late", { timeoutMs: 1500 });
+      await app.keys(":Busy<CR>");
+      await expect(app.part("window")).not.toContainText("late");
     };
     (await projectOf({ "plugin/demo.lua": plugin }, { version, scenarios: one(body) }).run()).exits(1, "late");
   });
