@@ -91,7 +91,7 @@ test.concurrent.each(["pi@0.73.1", "pi@1.10.0"])("what %s lists as an extension'
 
 test.concurrent.each([
   ["opencode-vibeguard@0.1.0", ["works", "does-not-load"], /shape for v1/],
-  ["@firstpick/pi-themes-bundle@0.1.6", ["does-not-load"], /pi refuses themes/],
+  ["@firstpick/pi-themes-bundle@0.1.6", ["does-not-load"], /pi refuses themes.* It refuses \S+matrix.json too/s],
   ["pi-sync-system-theme@0.2.5", ["works"], /works/],
   ["opencode-subagent-statusline@0.9.2", ["does-not-load", "does-not-load"], /ERESOLVE/],
   ["@tarquinen/opencode-dcp@3.1.14", ["does-not-load", "does-not-load"], /ERESOLVE/],

@@ -82,11 +82,13 @@ export function judgeResources(plugin: PackedPlugin, installed: string, loaded: 
     const active = own(loaded[resource]);
     const by = `Its "pi.${resource}" names`;
     for (const entry of declared(plugin, resource)) {
-      const refused = diagnostics.find(
+      const [refused, ...others] = diagnostics.filter(
         ({ file }) => covers(entry, file) && /\.(md|json)$/.test(file) && !active.includes(file),
       );
-      if (refused && resource !== "extensions")
-        return { error: refused.message, cause: `pi refuses ${refused.file}, one of its ${resource}.` };
+      if (refused && resource !== "extensions") {
+        const more = others.map(({ file }) => ` It refuses ${file} too.`).join("");
+        return { error: refused.message, cause: `pi refuses ${refused.file}, one of its ${resource}.${more}` };
+      }
       const [missing] = resource === "extensions" ? leftOut(plugin, entry) : [];
       if (missing) return { error: "", cause: `One of its extensions is ${notPacked(plugin, missing)}` };
       if (active.some((path) => covers(entry, path))) {
