@@ -26,6 +26,15 @@ test.concurrent("a throw is shrunk, and written as a scenario that fails until i
   (await project.run()).exits(0);
 });
 
+test.concurrent("a throw that comes late is seen after the last step, and its scenario waits for it", async () => {
+  const project = new Project({ config, files: afterBa('setTimeout(() => { throw new Error("boom"); }, 1200)') });
+  const result = (await project.run(["explore", "--seed", "1", "--steps", "6"])).exits(
+    1,
+    "It takes 2 steps, and was confirmed",
+  );
+  expect(result.read("found.e2e.ts")).toContain("holdMs");
+});
+
 test.concurrent("what the host does without the plugin too is not blamed on it", async () => {
   const explore = { only: true, keys: ["z"] };
   const code = `explore: { ...${JSON.stringify(explore)}, invariants: { short: (app) => app.prompt.lines()[0].length < 3 } }`;

@@ -45,7 +45,7 @@ class Exploration {
     if (problem.kind === "plugin-error") return undefined;
     if ((await this.#walker.walk(steps)).find?.signature !== signature) return "failed once, but not on a fresh host";
     if (!this.#command.settings.plugin) return undefined;
-    const bare = await this.#walker.walk(steps, `${label}-without-plugin`, false);
+    const bare = await this.#walker.walk(steps, { label: `${label}-without-plugin`, withPlugin: false });
     // An invariant that needs the plugin fails without it too, but not at the same step in the same words.
     const isAlike =
       steps.length > 0 && bare.steps.length === steps.length && bare.find?.problem.message === problem.message;
@@ -53,12 +53,24 @@ class Exploration {
     return isTheHosts ? "fails without the plugin too, so it is not to blame" : undefined;
   }
 
-  async #shortest(first: Walked, { signature }: Find): Promise<Walked> {
+  /** Whether it comes a while after its cause. Steps that only pass the time would then seem to be needed. */
+  async #isLate({ steps, reachedEnd }: Walked, { signature, invariant }: Find): Promise<boolean> {
+    if (invariant || !steps.length) return false;
+    return reachedEnd || (await this.#walker.walk(steps.slice(0, -1))).find?.signature === signature;
+  }
+
+  async #shortest(
+    first: Walked,
+    { signature }: Find,
+    lingers: boolean,
+    save: (walked: Walked) => void,
+  ): Promise<Walked> {
     const failing = new Map<string, Walked>();
     const steps = await shrink(first.steps, async (candidate) => {
-      const walked = await this.#walker.walk(candidate);
+      const walked = await this.#walker.walk(candidate, { lingers });
       if (walked.find?.signature !== signature) return undefined;
       failing.set(JSON.stringify(walked.steps), walked);
+      save(walked);
       this.#note(`  ${count(walked.steps.length, "step")} will do.`);
       return walked.steps;
     });
@@ -67,29 +79,33 @@ class Exploration {
 
   async #report(first: Walked, find: Find, at: number): Promise<Conclusion> {
     const { top, settings, hosts } = this.#command;
-    this.#note("Shrinking it, on a fresh host for each try.");
-    const shortest = await this.#shortest(first, find);
     const options = { hosts: hosts.map(({ name }) => name), ...this.#options };
-    const source = foundSource(shortest, `found by explore, seed ${this.#seed}`, options, settings);
     const file = join(top.folder, "found.e2e.ts");
-    writeAtomic(file, source);
-    this.#note(`\n${indent(source)}`);
+    const isLate = await this.#isLate(first, find);
+    const sourceOf = (walked: Walked) =>
+      foundSource(walked, `found by explore, seed ${this.#seed}`, options, settings, isLate);
+    const save = (walked: Walked) => writeAtomic(file, sourceOf(walked));
+    save(first);
+    this.#note(`Shrinking it, on a fresh host for each try. The shortest so far is in ${file}.`);
+    const shortest = await this.#shortest(first, find, isLate, save);
+    save(shortest);
+    this.#note(`\n${indent(sourceOf(shortest))}`);
     const { results } = await this.#walker.runFile(file, "found");
     const record = results[0]?.record;
     const isConfirmed =
       record?.status === "failed" && (find.invariant || signatureOf(record) === signatureOf(shortest.record));
     const outcome = isConfirmed
-      ? `It takes ${count(shortest.steps.length, "step")}, and was confirmed on a fresh host.`
-      : "It did not come again on a fresh host, so it may depend on timing.";
+      ? `It takes ${count(shortest.steps.length, "step")}, and was confirmed on a fresh host. Copy ${file} to your scenarios.`
+      : `It did not come again on a fresh host, so it may depend on timing. The steps are in ${file}.`;
     const what = firstLine((shortest.find ?? find).problem.message);
-    const conclusion = `Step ${at} of seed ${this.#seed}: ${what}\n${outcome} Copy ${file} to your scenarios.`;
+    const conclusion = `Step ${at} of seed ${this.#seed}: ${what}\n${outcome}`;
     return { status: "failed", conclusion };
   }
 
   async run(all: ExploreStep[]): Promise<Conclusion> {
     for (let done = 0; done < all.length; ) {
       const label = `from-step-${done + 1}`;
-      const walked = await this.#walker.walk(all.slice(done, done + STEPS_ON_A_HOST), label);
+      const walked = await this.#walker.walk(all.slice(done, done + STEPS_ON_A_HOST), { label });
       const { find, began, record } = walked;
       if (!began) return { status: "failed", conclusion: `No step was taken. ${record.error?.message}` };
       done += walked.steps.length;

@@ -17,6 +17,8 @@ export interface WalkOrder {
   options: ScenarioOptions;
   steps: ExploreStep[];
   trail: string;
+  /** How long to watch after the last step. */
+  holdMs: number | undefined;
 }
 
 /** A line of the trail. Each says what is about to be done. */
@@ -34,7 +36,7 @@ async function checkSound(app: App, session: Session): Promise<void> {
   if (!hasRead || session.current.strayOutput.size) await expect(app.terminal, "sound").toBeSound({ timeoutMs: 0 });
 }
 
-async function takeSteps(app: App, session: Session, { configFile, steps, trail }: WalkOrder): Promise<void> {
+async function takeSteps(app: App, session: Session, { configFile, steps, trail, holdMs }: WalkOrder): Promise<void> {
   const { explore, hosts } = await loadSettings(configFile);
   const { setup, invariants = {} }: ExploreConfig = explore;
   const note = (footprint: Footprint) => appendFileSync(trail, `${JSON.stringify(footprint)}\n`);
@@ -60,7 +62,7 @@ async function takeSteps(app: App, session: Session, { configFile, steps, trail 
     await check(steps.slice(0, index + 1));
   }
   note({ at: "end" });
-  await expect(app.terminal, "sound").toBeSound();
+  await expect(app.terminal, "sound").toBeSound(holdMs ? { holdMs } : {});
 }
 
 export function walk(order: WalkOrder): void {

@@ -17,6 +17,8 @@ import type { Footprint, WalkOrder } from "./walk.ts";
 
 /** What each step adds to the deadline of its walk. */
 const STEP_MS = 2000;
+/** A walk that lingers watches this long after its last step, for a plugin's timers. */
+export const LINGER_MS = 2000;
 
 export interface Find {
   /** Two finds with the same are one bug. */
@@ -32,6 +34,8 @@ export interface Walked {
   record: ScenarioRecord;
   /** Whether it got through the start-up and the set-up. */
   began: boolean;
+  /** Whether all was well after each step. */
+  reachedEnd: boolean;
   find: Find | undefined;
 }
 
@@ -55,6 +59,7 @@ function walkedOf(steps: ExploreStep[], trail: Footprint[], record: ScenarioReco
     sent: trail.flatMap((footprint) => (footprint.at === "sent" ? footprint.sent : [])),
     record,
     began,
+    reachedEnd: last?.at === "end",
     find: began && record.error?.kind ? { signature, problem: record.error, invariant } : undefined,
   };
 }
@@ -85,13 +90,19 @@ export class Walker {
     runChild(this.#only(file, this.#command), label, this.#suiteOptions(true));
 
   /** With no label, nothing of the run is kept. */
-  async walk(steps: ExploreStep[], label?: string, withPlugin = true): Promise<Walked> {
+  async walk(steps: ExploreStep[], { label = "", withPlugin = true, lingers = true } = {}): Promise<Walked> {
     const { top, settings, hosts } = this.#command;
     const folder = join(top.work, `walk-${++this.#walks}`);
     const [file, trail] = [join(folder, "walk.e2e.ts"), join(folder, "trail.jsonl")];
-    const scenarioMs = timeoutsOf(settings.shared).scenarioMs + steps.length * STEP_MS;
+    const scenarioMs = timeoutsOf(settings.shared).scenarioMs + steps.length * STEP_MS + LINGER_MS;
     const options = { ...this.#options, timeouts: { scenarioMs } };
-    const order: WalkOrder = { configFile: settings.file ?? "", options, steps, trail };
+    const order: WalkOrder = {
+      configFile: settings.file ?? "",
+      options,
+      steps,
+      trail,
+      holdMs: lingers ? LINGER_MS : undefined,
+    };
     mkdirSync(folder, { recursive: true });
     writeFileSync(
       file,
