@@ -19,8 +19,11 @@ export interface PackContext extends GitPackContext {
   warn(message: string): void;
 }
 
-/** `copyOf` is the author's folder, when `path` is a working copy of it. */
-export type PluginSource = PluginConfig & { copyOf?: string };
+export type PluginSource = PluginConfig & {
+  /** The author's folder, when `path` is a working copy of it. */
+  copyOf?: string;
+  buildEnv?: Record<string, string>;
+};
 
 /** Without `--force`, npm refuses a project whose `devEngines` names another package manager. */
 const PACKERS = {
@@ -66,11 +69,15 @@ const sourceOf = (config: PluginConfig, { projectRoot }: PackContext) => resolve
 
 export const packerOf = ({ pack }: PluginConfig, source: string) => pack ?? (hasManifest(source) ? "npm" : "git");
 
-export async function buildPlugin(config: PluginConfig, context: PackContext): Promise<void> {
+export async function buildPlugin(config: PluginSource, context: PackContext): Promise<void> {
   const source = sourceOf(config, context);
   const script = config.tarball || packerOf(config, source) === "git" ? undefined : buildScriptOf(readManifest(source));
   if (config.build) {
-    const env = { ...authorEnv(), PATH: `${join(source, "node_modules/.bin")}:${process.env.PATH}` };
+    const env = {
+      ...authorEnv(),
+      ...config.buildEnv,
+      PATH: `${join(source, "node_modules/.bin")}:${process.env.PATH}`,
+    };
     await step(`The build (${config.build})`, ["/bin/sh", "-c", config.build], source, env, context);
   } else if (script) {
     context.warn(

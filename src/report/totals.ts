@@ -1,3 +1,4 @@
+import { scoreInWords } from "../commands/auto-mutate/score.ts";
 import type { ScenarioRecord, Verdict } from "../evidence/schema.ts";
 import { allResults, type Merged } from "./merge.ts";
 import { placeOf } from "./mutants.ts";
@@ -14,11 +15,12 @@ export function totals(records: ScenarioRecord[]): string {
 export function mergedTotals(merged: Merged): string {
   const gates = merged.summaries.filter(({ command, verdicts }) => verdicts.length && command !== "run");
   const plain = allResults(merged).flatMap(({ summary, record }) => (gates.includes(summary) ? [] : record));
-  const byVerdict = Map.groupBy(
-    gates.flatMap(({ verdicts }) => verdicts),
-    ({ verdict }) => verdict,
-  );
-  const words = [...byVerdict].map(([verdict, alike]) => `${alike.length} × ${verdict}`).join(", ");
+  const verdicts = gates.flatMap((gate) => gate.verdicts);
+  const byVerdict = Map.groupBy(verdicts, ({ verdict }) => verdict);
+  const isScored = verdicts.length > 0 && verdicts.every(({ mutator }) => mutator);
+  const words = isScored
+    ? scoreInWords(verdicts)
+    : [...byVerdict].map(([verdict, alike]) => `${alike.length} × ${verdict}`).join(", ");
   return [(plain.length > 0 || !words) && totals(plain), words].filter(Boolean).join("; ");
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { join } from "node:path";
 import { instrumentable } from "../support/instrumented.ts";
 import { cleanUpAfterAll, commit, eventually, write } from "../support/project.ts";
 
@@ -64,6 +65,10 @@ test.concurrent("shards add up, and a mutant that nothing reaches is not run", a
   expect(verdicts).toContainEqual([4, "globalThis.never?.(out);", "not-covered"]);
   expect(shards.flatMap(({ summary }) => summary.runs.filter((label) => label !== "unchanged"))).toHaveLength(2);
   (await project.cli(["report", shards[0].out, shards[1].out, "--markdown"])).exits(0, "not-covered");
+  (await project.cli(["report", shards[0].out, shards[1].out, "--out", join(project.base, "merged")])).exits(
+    0,
+    "2 of 3 mutants killed (66.6%)",
+  );
   (await project.cli(["report", shards[0].out, "--markdown"])).exits(2, "Shard 2/2");
 });
 
@@ -93,4 +98,32 @@ test.concurrent("a slow pass is no kill, and a run that was cut short is resumed
     "1001 + 990, survived",
   ]);
   expect(second.summary.runs).toHaveLength(2);
+});
+
+test.concurrent("a slow pass is no kill where the plugin waits unseen", async () => {
+  const project = instrumentable("", { scenarios, config: { timeouts: { stepMs: 10_000 } } });
+  const source = (ms) => `import { setTimeout as later } from "node:timers";
+    const delay = () =>
+      ${ms};
+    export default { async tui(api) { api.onText((text) => {
+      if (text === "a") later(() => process.stdin.emit("data", "A"), delay());
+      return text === "A" ? text : "";
+    }); } };`;
+  commit(write(project.root, { "plugin/tui.js": source("0") }), "before");
+  write(project.root, { "plugin/tui.js": source("1500 - 1490") });
+  const result = (await project.run(ARGS)).exits(1, "uses node:timers");
+  expect(result.summary.verdicts.map(({ verdict }) => verdict)).toEqual(["survived"]);
+});
+
+test.concurrent("a mutant of what the build works out is built anew", async () => {
+  const build = `import { writeFileSync } from "node:fs";
+    import { LETTER } from "./letter.mjs";
+    writeFileSync("tui.js", \`import "./letter.mjs"; export default { async tui(api) { api.onText(() => "\${LETTER}"); } };\`);`;
+  const files = {
+    "plugin/build.config.mjs": build,
+    "plugin/letter.mjs": 'export const LETTER = "A";\nexport const UNUSED = "B";\n',
+  };
+  const config = { plugin: { path: "plugin", build: "node build.config.mjs", sources: ["letter.mjs"] } };
+  const result = await instrumentable("", { scenarios, files, config }).run(["mutate", "--auto"]);
+  expect(result.exits(1).summary.verdicts.map(({ verdict }) => verdict)).toEqual(["killed", "survived"]);
 });

@@ -10,10 +10,12 @@ const HIT_LIMIT = { times: 100, least: 100_000 };
 export class Baseline {
   #results: Result[];
   #counts: Map<string, number[]>;
+  #seesWaits: boolean;
   #tries: { key: string; mutant: Mutant; killed: boolean }[] = [];
 
   /** `counts` goes by each scenario's key. */
-  constructor(results: Result[], counts: Map<string, number[]>) {
+  constructor(results: Result[], counts: Map<string, number[]>, seesWaits: boolean) {
+    this.#seesWaits = seesWaits;
     this.#results = results;
     this.#counts = counts;
   }
@@ -34,6 +36,10 @@ export class Baseline {
       if (killed) kills += weight;
     }
     return kills / tries;
+  }
+
+  get all(): Result[] {
+    return this.#results;
   }
 
   /** The scenarios that reach it, with the likeliest killer for its time first. */
@@ -61,6 +67,7 @@ export class Baseline {
       bodyMs: Math.max(...reaching.map(({ record }) => record.bodyMs ?? 0)),
     };
     const hitLimit = Math.max(HIT_LIMIT.least, HIT_LIMIT.times * mostHits);
-    return { for: "mutants", mutant: { name: mutant.about.name, slot: mutant.slot, hitLimit, baseline } };
+    const bounds = { hitLimit, ...(this.#seesWaits && reaching.length > 0 && { baseline }) };
+    return { for: "mutants", mutant: { name: mutant.about.name, slot: mutant.slot, ...bounds } };
   }
 }

@@ -5,7 +5,7 @@ import { remove } from "../../base/files.ts";
 import { count } from "../../base/text.ts";
 import type { Summary, Verdict } from "../../evidence/schema.ts";
 import { readCounts } from "../../prepare/instrument/counts.ts";
-import { instrument } from "../../prepare/instrument/index.ts";
+import { type InstrumentedPlugin, instrument } from "../../prepare/instrument/index.ts";
 import type { PluginUnderTest } from "../../prepare/plan.ts";
 import { sourcePlugin } from "../../prepare/working-copy.ts";
 import { type Command, type Invocation, inRunDirectory } from "../../runner/command.ts";
@@ -20,6 +20,7 @@ import { forkPoint, onChangedLines } from "./changed.ts";
 import { Journal } from "./journal.ts";
 import { type Mutant, mutantsOf } from "./mutants.ts";
 import { conclude } from "./score.ts";
+import { unseenWait } from "./unseen-waits.ts";
 
 export interface AutoFlags {
   /** Run every scenario that reaches a mutant, and not only until the first failure. */
@@ -33,24 +34,35 @@ interface Trial extends AutoFlags {
   command: Command;
   plugin: PluginUnderTest;
   baseline: Baseline;
+  /** The slots of the mutants that the build reaches. */
+  ofBuild: Set<number>;
 }
 
 const installsOf = ({ top }: Command) => join(top.work, "installs");
 
-async function judge(mutant: Mutant, { command, plugin, baseline, all }: Trial): Promise<Verdict> {
+async function judge(mutant: Mutant, { command, plugin, baseline, ofBuild, all }: Trial): Promise<Verdict> {
   const { about, equivalent } = mutant;
   if (equivalent) return { ...about, verdict: "equivalent", detail: equivalent };
-  const planned = baseline.reaching(mutant).map(({ host, scenario }) => ({ host, scenario }));
+  // What the build works out is in the tarball for good, and any scenario may meet it.
+  const isOfBuild = ofBuild.has(mutant.slot);
+  const planned = (isOfBuild ? baseline.all : baseline.reaching(mutant)).map(({ host, scenario }) => ({
+    host,
+    scenario,
+  }));
   if (!planned.length) return { ...about, verdict: "not-covered", detail: "No scenario reaches it." };
   const label = `mutant-${about.name}`;
+  const instrumented = baseline.switchOn(mutant);
+  const work = join(command.top.work, label);
+  const rebuilt = async () => (await instrument({ ...command, work, ...instrumented })).plugin;
   const run = await runChild({ ...quietly(command), jobs: 1, ahead: false }, label, {
-    plugin: async () => ({ ...plugin, instrumented: baseline.switchOn(mutant) }),
+    plugin: async () => ({ ...(isOfBuild ? await rebuilt() : plugin), instrumented }),
     hosts: command.hosts.filter(({ name }) => planned.some(({ host }) => host === name)),
     selection: { planned, dealt: planned, skipped: [], leftOut: [], whyEmpty: undefined },
-    installs: installsOf(command),
+    installs: isOfBuild ? undefined : installsOf(command),
     stopAfter: !all && isRed,
     aim: "mutant",
   });
+  remove(work);
   const ran = withoutBailed(run.results);
   for (const result of ran) baseline.noteTry(mutant, result, isRed(result));
   if (run.status !== "error" && !command.keep) remove(join(command.top.folder, "runs", label, "work"));
@@ -100,6 +112,12 @@ function inShard(mutants: Mutant[], shard: Summary["shard"] | undefined): Mutant
   return mutants.filter(({ about }) => hand.has(about.name));
 }
 
+/** Only in files that the host runs too: a build has the author's HOME, so its own scripts must not run mutated. */
+function reachedByBuild({ files, buildCounts = [] }: InstrumentedPlugin, inHost: number[][]): Set<number> {
+  const shared = files.filter(({ places }) => places.some(({ slot }) => inHost.some((counts) => counts[slot])));
+  return new Set(shared.flatMap(({ places }) => places.map(({ slot }) => slot)).filter((slot) => buildCounts[slot]));
+}
+
 async function mutateIn(command: Command, flags: AutoFlags): Promise<Conclusion> {
   const { settings, preparation, top, hosts } = command;
   const { changed, shard = null } = flags;
@@ -129,8 +147,12 @@ async function mutateIn(command: Command, flags: AutoFlags): Promise<Conclusion>
 
   command.emit({ type: "note", message: `\n${count(mutants.length, "mutant")} to judge.` });
   const journal = await Journal.open(command, unchanged, [mutants.map(({ about }) => about.name), flags.all]);
-  const baseline = new Baseline(unchanged.results, counts);
-  return conclude(await judgeAll(mutants, { ...flags, command, plugin, baseline }, journal), flags.minScore);
+  const unseen = unseenWait(instrumented.files);
+  if (unseen)
+    command.emit({ type: "note", message: `${unseen}, which may wait unseen. So each red takes its full time.` });
+  const ofBuild = reachedByBuild(instrumented, [...counts.values()]);
+  const baseline = new Baseline(unchanged.results, counts, !unseen);
+  return conclude(await judgeAll(mutants, { ...flags, command, plugin, baseline, ofBuild }, journal), flags.minScore);
 }
 
 export function autoMutate(invocation: Invocation, flags: AutoFlags): Promise<Summary> {

@@ -10,8 +10,8 @@ export interface Instrumented {
     slot: number;
     /** Past so many hits it is in an endless loop. */
     hitLimit: number;
-    /** The longest that each checkpoint took on the unchanged plugin, by its name, and the longest body. */
-    baseline: { checkpointMs: Record<string, number>; bodyMs: number };
+    /** The longest that each checkpoint took on the unchanged plugin, by its name, and the longest body. Without it, no wait is cut short. */
+    baseline?: { checkpointMs: Record<string, number>; bodyMs: number };
   };
 }
 

@@ -12,7 +12,7 @@ import { provisionTools } from "../../provision/tools.ts";
 import type { PluginUnderTest } from "../plan.ts";
 import type { Preparation } from "../preparation.ts";
 import { sourcePlugin, WorkingCopies } from "../working-copy.ts";
-import type { Instrumented } from "./counts.ts";
+import { type Instrumented, readCounts, startCounting } from "./counts.ts";
 import { type InstrumentedFile, MARK, rewriteFiles } from "./rewrite.ts";
 
 const CODE = /\.[cm]?[jt]sx?$/;
@@ -25,6 +25,8 @@ export interface Instrumenting {
   /** A folder of the run's, for the copies. */
   work: string;
   for: Instrumented["for"];
+  /** To switch on while the build runs. */
+  mutant?: Instrumented["mutant"];
 }
 
 export interface InstrumentedPlugin {
@@ -33,6 +35,8 @@ export interface InstrumentedPlugin {
   files: InstrumentedFile[];
   /** The folder that their paths start from: the author's, or for a ready tarball a copy. */
   folder: string;
+  /** By slot, what the build itself has run of the plugin's code. */
+  buildCounts?: number[];
 }
 
 /** Whether `plugin.sources` takes a file of the plugin's folder. */
@@ -68,13 +72,13 @@ async function beforeBuilding(request: Instrumenting, tools: Promise<string>) {
   const { settings, preparation, work } = request;
   const source = sourcePlugin(settings, "A build");
   using copies = new WorkingCopies(source, work);
-  const copy = copies.make("instrumented");
+  const copy = { ...copies.make("instrumented"), buildEnv: startCounting(work, request) };
   const paths = (await filesToPack(source.path, preparation.packing)).filter(
     (path) => isSource(source, path) && existsSync(join(copy.path, path)),
   );
   const all = await rewrite(request, tools, copy.path, paths);
   const plugin = (await preparation.pack(copy).catch(async (error) => {
-    if (!(error instanceof Failure)) throw error;
+    if (!(error instanceof Failure) || request.mutant) throw error;
     // This throws in its place if the plugin does not build as it is either.
     await preparation.pack(copies.make("plain"));
     throw new Fault(`The plugin builds, but not once it is instrumented. ${error.message}`);
@@ -86,7 +90,12 @@ async function beforeBuilding(request: Instrumenting, tools: Promise<string>) {
       .filter((path) => CODE.test(path))
       .flatMap((path) => readFileSync(join(unpacked, path), "latin1").match(MARK) ?? []),
   );
-  return { plugin, files: all.filter(({ mark }) => marks.has(mark)), folder: source.path };
+  return {
+    plugin,
+    files: all.filter(({ mark }) => marks.has(mark)),
+    folder: source.path,
+    buildCounts: readCounts(work),
+  };
 }
 
 export async function instrument(request: Instrumenting): Promise<InstrumentedPlugin> {
@@ -97,7 +106,8 @@ export async function instrument(request: Instrumenting): Promise<InstrumentedPl
     config.build && !config.tarball ? beforeBuilding(request, tools) : afterPacking(request, config, tools);
   // Nothing that was begun may outlive a fault of the other.
   await Promise.allSettled([tools, packing]);
-  const { plugin, files, folder } = await packing;
+  const packed: InstrumentedPlugin = await packing;
+  const { plugin, files } = packed;
   if (!files.length) throw new Fault(`${plugin.manifest.name} packs no JavaScript or TypeScript to instrument.`);
-  return { plugin: { ...plugin, instrumented: { for: request.for } }, files, folder };
+  return { ...packed, plugin: { ...plugin, instrumented: { for: request.for } } };
 }

@@ -11,7 +11,7 @@ export interface Runtime {
 
 /**
  * Its text goes into the plugin, so it can use nothing around it. It keeps a file of 32-bit counts, which `counts.ts`
- * reads. Outside a sandbox, as in a build, it does nothing.
+ * reads. Where it is given no folder for that, it does nothing.
  */
 export function startRuntime(): Runtime {
   const [PENDING, SAVED_AT_ONCE] = [0, 100];
