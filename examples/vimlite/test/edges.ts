@@ -45,6 +45,8 @@ export const EDGES: Record<string, Edge[]> = {
     ["a\n|b\n c", "ddi", "a\n |c"],
     ["a\n|b\nc", "cc", "a\n|\nc"],
     ["a\nb|c\nd", "dki", "|d"],
+    ["a|b\nc\n d", "dji", " |d"],
+    ["a\n| b", "d0i", "a\n| b"],
     ["a\n|b\nc", "dggi", "|c"],
     ["a\n|b", "djd0gwdzi", "a\n|b"],
     ["|ab cd", "c$", "|"],
