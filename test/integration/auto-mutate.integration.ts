@@ -115,6 +115,38 @@ test.concurrent("a slow pass is no kill where the plugin waits unseen", async ()
   expect(result.summary.verdicts.map(({ verdict }) => verdict)).toEqual(["survived"]);
 });
 
+test.concurrent("a mutant that is built anew is not bounded by the times of the scenarios that reach it", async () => {
+  const build = `import { writeFileSync } from "node:fs";
+    import { delay } from "./delay.mjs";
+    writeFileSync("tui.js", \`import { delay } from "./delay.mjs"; import { later } from "./later.mjs";
+      export default { async tui(api) { api.onText((text) => {
+        if (text === "q") delay();
+        if (text === "a") later(() => process.stdin.emit("data", "A"), \${delay()});
+        return text === "a" ? "" : text;
+      }); } };\`);`;
+  const source = (ms) => `export const delay = () =>\n  ${ms};\n`;
+  const files = {
+    "plugin/build.config.mjs": build,
+    // It stands for a dependency, whose waits are not seen.
+    "plugin/later.mjs": 'export { setTimeout as later } from "node:timers";\n',
+    "plugin/delay.mjs": source("0"),
+  };
+  const scenarios = ({ scenario, expect }) => {
+    scenario.each([
+      ["q", "q"],
+      ["a", "A"],
+    ])("%s", async (app, key, shown) => {
+      await app.type(key);
+      await expect(app.prompt, key).toHaveLines([shown]);
+    });
+  };
+  const plugin = { path: "plugin", build: "node build.config.mjs", sources: ["delay.mjs"] };
+  const project = instrumentable("", { scenarios, files, config: { plugin, timeouts: { stepMs: 20_000 } } });
+  commit(project.root, "before");
+  write(project.root, { "plugin/delay.mjs": source("3000 - 2000") });
+  expect((await project.run(ARGS)).summary.verdicts.map(({ verdict }) => verdict)).toEqual(["survived"]);
+});
+
 test.concurrent("a mutant of what the build works out is built anew", async () => {
   const build = `import { writeFileSync } from "node:fs";
     import { LETTER } from "./letter.mjs";

@@ -10,12 +10,10 @@ const HIT_LIMIT = { times: 100, least: 100_000 };
 export class Baseline {
   #results: Result[];
   #counts: Map<string, number[]>;
-  #seesWaits: boolean;
   #tries: { key: string; mutant: Mutant; killed: boolean }[] = [];
 
   /** `counts` goes by each scenario's key. */
-  constructor(results: Result[], counts: Map<string, number[]>, seesWaits: boolean) {
-    this.#seesWaits = seesWaits;
+  constructor(results: Result[], counts: Map<string, number[]>) {
     this.#results = results;
     this.#counts = counts;
   }
@@ -56,7 +54,8 @@ export class Baseline {
     this.#tries.push({ key: keyOf(result), mutant, killed });
   }
 
-  switchOn(mutant: Mutant): Instrumented {
+  /** With `isBounded`, a wait is cut short by the times of the scenarios that reach it. */
+  switchOn(mutant: Mutant, isBounded: boolean): Instrumented {
     const reaching = this.reaching(mutant);
     const mostHits = Math.max(...reaching.map((result) => this.#hits(result, mutant)));
     const checkpoints = reaching
@@ -67,7 +66,7 @@ export class Baseline {
       bodyMs: Math.max(...reaching.map(({ record }) => record.bodyMs ?? 0)),
     };
     const hitLimit = Math.max(HIT_LIMIT.least, HIT_LIMIT.times * mostHits);
-    const bounds = { hitLimit, ...(this.#seesWaits && reaching.length > 0 && { baseline }) };
+    const bounds = { hitLimit, ...(isBounded && { baseline }) };
     return { for: "mutants", mutant: { name: mutant.about.name, slot: mutant.slot, ...bounds } };
   }
 }

@@ -36,11 +36,13 @@ interface Trial extends AutoFlags {
   baseline: Baseline;
   /** The slots of the mutants that the build reaches. */
   ofBuild: Set<number>;
+  /** Whether each wait of the plugin's shows in its counts. */
+  seesWaits: boolean;
 }
 
 const installsOf = ({ top }: Command) => join(top.work, "installs");
 
-async function judge(mutant: Mutant, { command, plugin, baseline, ofBuild, all }: Trial): Promise<Verdict> {
+async function judge(mutant: Mutant, { command, plugin, baseline, ofBuild, seesWaits, all }: Trial): Promise<Verdict> {
   const { about, equivalent } = mutant;
   if (equivalent) return { ...about, verdict: "equivalent", detail: equivalent };
   // What the build works out is in the tarball for good, and any scenario may meet it.
@@ -51,7 +53,7 @@ async function judge(mutant: Mutant, { command, plugin, baseline, ofBuild, all }
   }));
   if (!planned.length) return { ...about, verdict: "not-covered", detail: "No scenario reaches it." };
   const label = `mutant-${about.name}`;
-  const instrumented = baseline.switchOn(mutant);
+  const instrumented = baseline.switchOn(mutant, seesWaits && !isOfBuild);
   const work = join(command.top.work, label);
   const rebuilt = async () => (await instrument({ ...command, work, ...instrumented })).plugin;
   const run = await runChild({ ...quietly(command), jobs: 1, ahead: false }, label, {
@@ -151,8 +153,9 @@ async function mutateIn(command: Command, flags: AutoFlags): Promise<Conclusion>
   if (unseen)
     command.emit({ type: "note", message: `${unseen}, which may wait unseen. So each red takes its full time.` });
   const ofBuild = reachedByBuild(instrumented, [...counts.values()]);
-  const baseline = new Baseline(unchanged.results, counts, !unseen);
-  return conclude(await judgeAll(mutants, { ...flags, command, plugin, baseline, ofBuild }, journal), flags.minScore);
+  const baseline = new Baseline(unchanged.results, counts);
+  const trial = { ...flags, command, plugin, baseline, ofBuild, seesWaits: !unseen };
+  return conclude(await judgeAll(mutants, trial, journal), flags.minScore);
 }
 
 export function autoMutate(invocation: Invocation, flags: AutoFlags): Promise<Summary> {
