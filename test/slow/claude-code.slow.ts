@@ -47,16 +47,18 @@ const hooks = (event, command, matcher) => ({
   "hooks/hooks.json": JSON.stringify({ hooks: { [event]: [{ matcher, hooks: [{ type: "command", command }] }] } }),
 });
 const OWN_SCRIPT = 'bash "$CLAUDE_PLUGIN_ROOT/check.sh"';
-const serverWith = (list) => ({
+const serverWith = (list, capabilities = "{ tools: {} }") => ({
   ".mcp.json": readFileSync(join(fixture("faulty"), ".mcp.json"), "utf8"),
   "server.mjs": readFileSync(join(fixture("faulty"), "server.mjs"), "utf8")
     .replace(/"tools\/list":.*/, "")
+    .replace("{ tools: {} }", capabilities)
     .replace("-32601", list),
 });
 
 test.each([
   ["a server with no list of tools", serverWith("-32601"), "throws", /"frail" does not list its tools/],
   ["a server whose list fails", serverWith("-32603"), "throws", /"frail" does not list its tools/],
+  ["a server that says it has no tools", serverWith("-32601", "{}"), "works", /mcp/],
   ["a bad matcher", hooks("PreToolUse", "true", "Bash("), "throws", /"Bash\(" is no regular expression/],
   ["a hook with a syntax error", { ...hooks("PreToolUse", OWN_SCRIPT), "check.sh": "fi" }, "throws", /syntax error/],
   [
@@ -65,6 +67,7 @@ test.each([
     "works",
     /theirs.sh/,
   ],
+  ["a skill in lower case", { "commands/hi.md": "Say hi.", "skills/a/skill.md": "A." }, "works", /names have a case/],
   ["a hook that refuses the prompt", hooks("UserPromptSubmit", "echo no >&2; exit 2"), "works", /refuses the prompt/],
   [
     "parts under wrong names",

@@ -115,8 +115,9 @@ function* misnamedParts(plugin: PackedPlugin, { named, servers }: Contents): Gen
   const paths = Object.keys(plugin.files);
   const isNamed = (path: string) => named.some((one) => one.path === path);
   for (const path of paths.filter((path) => /^skills\/[^/]+\/skills?\.(md|markdown|txt)$/i.test(path))) {
-    if (!has(plugin, `${posix.dirname(path)}/SKILL.md`) && !/\/skill\.md$/i.test(path))
-      yield `${path} is no skill. Name it SKILL.md.`;
+    if (has(plugin, `${posix.dirname(path)}/SKILL.md`)) continue;
+    const where = /\/skill\.md$/i.test(path) ? " where file names have a case" : "";
+    yield `${path} is no skill${where}. Name it SKILL.md.`;
   }
   for (const path of paths.filter((path) => /^skills\/(?!README)[^/]+\.md$/i.test(path) && !path.endsWith("/SKILL.md")))
     if (!isNamed(path)) yield `${path} is no skill. Move it to ${path.replace(/\.md$/i, "/SKILL.md")}.`;
@@ -128,8 +129,5 @@ export function warningsOf({ plugin, contents }: Unpacked): string[] {
   const ignored = contents.documents.flatMap((kind) =>
     ignoredDocuments(plugin, kind).map((path) => `One of its ${kind} is ${notPacked(plugin, path)}`),
   );
-  const miscased = Object.keys(plugin.files)
-    .filter((path) => /^skills\/[^/]+\/skill\.md$/i.test(path) && !has(plugin, `${posix.dirname(path)}/SKILL.md`))
-    .map((path) => `${path} is no skill where file names have a case. Name it SKILL.md.`);
-  return [...ignored, ...miscased, ...misnamedParts(plugin, contents)];
+  return [...ignored, ...misnamedParts(plugin, contents)];
 }
