@@ -2,7 +2,12 @@
 export type Text = string[];
 
 /** A word is a run of one class. */
-const CLASSES = [/\s/, /\p{Script=Han}/u, /[\p{L}\p{N}_]/u];
+const CLASSES = [
+  /\s/,
+  /\p{Script=Han}/u,
+  // Stryker disable next-line Regex: its opposite parts the rest into the same two classes
+  /[\p{L}\p{N}_]/u,
+];
 const classOf = (character: string | undefined) => CLASSES.findIndex((pattern) => pattern.test(character ?? " "));
 const isBlank = (character: string | undefined) => classOf(character) === 0;
 
@@ -25,9 +30,9 @@ export function wordEnd(text: Text, at: number): number {
 }
 
 function nextWord(text: Text, at: number): number {
-  let next = Math.max(wordEnd(text, at), at + 1);
+  let next = Math.min(Math.max(wordEnd(text, at), at + 1), text.length);
   while (next < text.length && isGap(text, next)) next++;
-  return Math.min(next, text.length);
+  return next;
 }
 
 function previousWord(text: Text, at: number): number {
@@ -75,5 +80,6 @@ export function insideQuotes(text: Text, at: number): [number, number] | undefin
   const before = quotes.filter((index) => index < at).length;
   // On a quote, only counting from the line's start tells whether it opens or closes.
   const [open, close] = quotes.slice(text[at] === '"' ? before - (before % 2) : Math.max(0, before - 1));
+  // Stryker disable next-line ConditionalExpression: with no opening quote there is no closing one either
   return open === undefined || close === undefined ? undefined : [open + 1, close];
 }

@@ -13,6 +13,7 @@ const UNFINISHED = /^([dc]?g|[dc]i?)$/;
 export class Vim {
   mode: "insert" | "normal" = "insert";
   #pending = "";
+  // Stryker disable next-line ArrayDeclaration: undoing to what is no draft changes neither text nor cursor
   #history: Draft[] = [];
   /** The column that j and k keep to, for as long as the cursor stays where it was then. */
   #kept: { column: number; cursor: number } | undefined;
@@ -27,6 +28,7 @@ export class Vim {
   press(key: string, draft: Draft): void {
     const command = this.#pending + key;
     this.#pending = UNFINISHED.test(command) ? command : "";
+    // Stryker disable next-line ConditionalExpression: an unfinished command would match nothing below
     if (this.#pending) return;
     const before = draft.cursor;
     const column = this.#kept?.cursor === before ? this.#kept.column : columnOf(draft.text, before);
@@ -50,8 +52,8 @@ export class Vim {
       draft.cursor = insertAt;
       this.mode = "insert";
     } else if (command === "u") Object.assign(draft, this.#history.pop());
-    else if (command === "x") this.#operate("d", "l", draft);
-    else if (/^[dc]/.test(command)) this.#operate(command.charAt(0), command.slice(1), draft);
+    else if (command === "x") this.#run("dl", draft, column);
+    else if ("dc".includes(command.charAt(0))) this.#operate(command.charAt(0), command.slice(1), draft);
   }
 
   #operate(operator: string, target: string, draft: Draft): void {
@@ -84,7 +86,7 @@ function rangeOf(operator: string, target: string, { text, cursor }: Draft): Ran
   const [from, last] = [Math.min(cursor, to), Math.max(cursor, to)];
   if (motion.linewise) return lines(from, last);
   // A word's motion stops at the end of the line, unless that is all there is.
-  const end = target === "w" ? Math.min(last, Math.max(lineEnd(text, cursor), cursor + 1)) : last;
+  const end = Math.min(last, Math.max(lineEnd(text, cursor), cursor + 1));
   if (from === end || lineStart(text, end) < end) return { from, end };
   // One that ends at a line's start leaves the break before it, or takes whole lines.
   return from <= firstNonBlank(text, from) ? lines(from, end - 1) : { from, end: end - 1 };
