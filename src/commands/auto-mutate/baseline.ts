@@ -10,19 +10,30 @@ const HIT_LIMIT = { times: 100, least: 100_000 };
 export class Baseline {
   #results: Result[];
   #counts: Map<string, number[]>;
+  /** By file, the mutants that some scenario does not reach. The rest, such as what loading runs, tell none apart. */
+  #telling: Map<string, Mutant[]>;
   #tries: { key: string; mutant: Mutant; killed: boolean }[] = [];
 
-  /** `counts` goes by each scenario's key. */
-  constructor(results: Result[], counts: Map<string, number[]>) {
+  /** `counts` goes by each scenario's key. `mutants` are all of the plugin's, and not only those to judge. */
+  constructor(results: Result[], counts: Map<string, number[]>, mutants: Mutant[]) {
     this.#results = results;
     this.#counts = counts;
+    const telling = mutants.filter((mutant) => results.some((result) => !this.#hits(result, mutant)));
+    this.#telling = Map.groupBy(telling, ({ about }) => about.file);
   }
 
   #hits = (result: Result, { slot }: Mutant) => this.#counts.get(keyOf(result))?.[slot] ?? 0;
 
-  /** A scenario that has killed mutants nearby is likely to again. Before any has, one that runs the code often is. */
+  /** The share of the mutant's file that a scenario runs. */
+  #breadthOf(result: Result, { about }: Mutant): number {
+    const telling = this.#telling.get(about.file) ?? [];
+    return (telling.filter((other) => this.#hits(result, other)).length + 1) / (telling.length + 1);
+  }
+
+  /** One that has killed mutants nearby is likely to again. Before any has, one that runs much there, and often, is. */
   #chanceOf(result: Result, mutant: Mutant, mostHits: number): number {
-    let [kills, tries] = [0.1 + (0.1 * this.#hits(result, mutant)) / mostHits, 0.4];
+    const often = Math.log1p(this.#hits(result, mutant)) / Math.log1p(mostHits);
+    let [kills, tries] = [0.02 + 0.35 * often * this.#breadthOf(result, mutant), 0.4];
     for (const {
       key,
       mutant: { about },
@@ -44,9 +55,13 @@ export class Baseline {
   reaching(mutant: Mutant): Result[] {
     const reaching = this.#results.filter((result) => this.#hits(result, mutant));
     const mostHits = Math.max(...reaching.map((result) => this.#hits(result, mutant)));
-    const worth = new Map(
-      reaching.map((result) => [result, this.#chanceOf(result, mutant, mostHits) / result.record.durationMs]),
-    );
+    const worthOf = (result: Result) => {
+      const chance = this.#chanceOf(result, mutant, mostHits);
+      const { durationMs, bodyMs } = result.record;
+      // A kill ends the body, half way on average.
+      return chance / (durationMs - (chance * (bodyMs ?? 0)) / 2);
+    };
+    const worth = new Map(reaching.map((result) => [result, worthOf(result)]));
     return reaching.sort((a, b) => (worth.get(b) ?? 0) - (worth.get(a) ?? 0));
   }
 

@@ -153,7 +153,7 @@ async function mutateIn(command: Command, flags: AutoFlags): Promise<Conclusion>
   if (unseen)
     command.emit({ type: "note", message: `${unseen}, which may wait unseen. So each red takes its full time.` });
   const ofBuild = reachedByBuild(instrumented, [...counts.values()]);
-  const baseline = new Baseline(unchanged.results, counts);
+  const baseline = new Baseline(unchanged.results, counts, every);
   const trial = { ...flags, command, plugin, baseline, ofBuild, seesWaits: !unseen };
   return conclude(await judgeAll(mutants, trial, journal), flags.minScore);
 }
