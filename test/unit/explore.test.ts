@@ -88,6 +88,14 @@ describe("shrinking", () => {
     expect(await shrink(keys(...found), reproducer(isBad))).toEqual(keys(...shortest));
   });
 
+  test("gives the one key that it takes of an emptied prompt, if that key may be sent", async () => {
+    const found = [...keys("x"), { kind: "empty" }];
+    const reproduce = async (steps) =>
+      /x.*<Del>/.test(steps.map(({ text = "<BS><Del>" }) => text).join("")) ? steps : undefined;
+    expect(await shrink(found, reproduce, ["<BS>", "<Del>"])).toEqual(keys("x", "<Del>"));
+    expect(await shrink(found, reproduce)).toEqual(found);
+  });
+
   test("cuts a text down too", async () => {
     const found = [{ kind: "paste", text: "one 日 two" }, ...keys("x", "<BS>")];
     const shortest = await shrink(

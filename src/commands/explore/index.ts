@@ -7,9 +7,9 @@ import type { HostEntry } from "../../config/host-entry.ts";
 import type { Summary } from "../../evidence/schema.ts";
 import { type Command, type Invocation, inRunDirectory } from "../../runner/command.ts";
 import type { Conclusion } from "../../runner/directory.ts";
-import { alphabetOf } from "./alphabet.ts";
+import { type Alphabet, alphabetOf } from "./alphabet.ts";
 import { foundSource } from "./found.ts";
-import { shrink } from "./shrink.ts";
+import { type Reproduce, shrink } from "./shrink.ts";
 import { stepsOf } from "./steps.ts";
 import { type Find, signatureOf, type Walked, Walker } from "./walker.ts";
 
@@ -25,12 +25,14 @@ class Exploration {
   #command: Command;
   #walker: Walker;
   #options: ScenarioOptions;
+  #alphabet: Alphabet;
   #seed: number;
 
-  constructor(command: Command, walker: Walker, options: ScenarioOptions, seed: number) {
+  constructor(command: Command, walker: Walker, options: ScenarioOptions, alphabet: Alphabet, seed: number) {
     this.#command = command;
     this.#walker = walker;
     this.#options = options;
+    this.#alphabet = alphabet;
     this.#seed = seed;
   }
 
@@ -66,14 +68,15 @@ class Exploration {
     save: (walked: Walked) => void,
   ): Promise<Walked> {
     const failing = new Map<string, Walked>();
-    const steps = await shrink(first.steps, async (candidate) => {
+    const reproduce: Reproduce = async (candidate) => {
       const walked = await this.#walker.walk(candidate, { lingers });
       if (walked.find?.signature !== signature) return undefined;
       failing.set(JSON.stringify(walked.steps), walked);
       save(walked);
       this.#note(`  ${count(walked.steps.length, "step")} will do.`);
       return walked.steps;
-    });
+    };
+    const steps = await shrink(first.steps, reproduce, this.#alphabet.host?.keys);
     return failing.get(JSON.stringify(steps)) ?? first;
   }
 
@@ -130,6 +133,6 @@ export function explore(invocation: Invocation, { seed, steps }: ExploreFlags): 
   return inRunDirectory("explore", invocation, "several", async (command) => {
     command.emit({ type: "note", message: `Exploring ${entry.name} with --seed ${seed}.` });
     const walker = new Walker(command, options, await command.preparation.pack(command.settings.plugin));
-    return await new Exploration(command, walker, options, seed).run(stepsOf(seed, steps, alphabet));
+    return await new Exploration(command, walker, options, alphabet, seed).run(stepsOf(seed, steps, alphabet));
   });
 }

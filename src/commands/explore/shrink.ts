@@ -3,6 +3,9 @@ import type { ExploreStep } from "../../../types/config.js";
 /** Gives the steps up to the one at which these fail in the same way, or nothing if they do not. */
 export type Reproduce = (steps: ExploreStep[]) => Promise<ExploreStep[] | undefined>;
 
+const MOST_TRIES = 150;
+const ERASING_KEYS = ["<BS>", "<Del>"];
+
 /** Each try boots a host, so the likeliest come first: the last steps alone are most often enough. */
 async function shortestEnd(steps: ExploreStep[], reproduce: Reproduce): Promise<ExploreStep[]> {
   for (let length = 4; length < steps.length; length *= 3) {
@@ -49,14 +52,29 @@ async function withShortTexts(from: ExploreStep[], reproduce: Reproduce): Promis
   return steps;
 }
 
-/** Past `mostTries` it gives the shortest that it has. */
-export async function shrink(steps: ExploreStep[], reproduce: Reproduce, mostTries = 150): Promise<ExploreStep[]> {
+/** Emptying the prompt is one step of many keys, of which one may be enough. */
+async function withSingleKeys(from: ExploreStep[], reproduce: Reproduce, allowed: string[]): Promise<ExploreStep[]> {
+  let steps = from;
+  for (const index of from.keys()) {
+    for (const text of ERASING_KEYS.filter((key) => allowed.includes(key))) {
+      if (steps[index]?.kind === "empty") steps = (await reproduce(steps.with(index, { kind: "keys", text }))) ?? steps;
+    }
+  }
+  return steps;
+}
+
+/** `allowed` are the keys that may stand in for a step. Past `MOST_TRIES` it gives the shortest that it has. */
+export async function shrink(
+  steps: ExploreStep[],
+  reproduce: Reproduce,
+  allowed: string[] = [],
+): Promise<ExploreStep[]> {
   const tried = new Map<string, ExploreStep[] | undefined>();
   const once: Reproduce = async (candidate) => {
     const key = JSON.stringify(candidate);
-    if (!tried.has(key) && tried.size < mostTries) tried.set(key, await reproduce(candidate));
+    if (!tried.has(key) && tried.size < MOST_TRIES) tried.set(key, await reproduce(candidate));
     return tried.get(key);
   };
   const few = await withoutPieces(await shortestEnd(steps, once), once);
-  return await withoutPieces(await withShortTexts(few, once), once);
+  return await withoutPieces(await withShortTexts(await withSingleKeys(few, once, allowed), once), once);
 }
