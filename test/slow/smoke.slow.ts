@@ -91,6 +91,14 @@ test.concurrent.each(["pi@0.73.1", "pi@1.10.0"])("what %s lists as an extension'
 
 test.concurrent.each([
   ["opencode-vibeguard@0.1.0", ["works", "does-not-load"], /shape for v1/],
+  ["opencode-pty@0.1.3", ["works", "does-not-load"], /shape for v1/],
+  ["opencode-beads@0.3.2", ["works", "does-not-load"], /shape for v1/],
+  ["opencode-skills@0.1.7", ["works", "does-not-load"], /shape for v1/],
+  ["opencode-conductor-plugin@1.32.0", ["works", "does-not-load"], /shape for v1/],
+  ["@sureshsankaran/opencode-destructive-check@1.0.5", ["works", "does-not-load"], /shape for v1/],
+  ["cc-safety-net@2.4.5", ["works", "works", "works"], /works/],
+  ["pi-prompt-template-model@0.12.2", ["works"], /extensions, skills/],
+  ["@juicesharp/rpiv-todo@2.11.0", ["throws"], /must be declared in peerDependencies/],
   ["@firstpick/pi-themes-bundle@0.1.6", ["does-not-load"], /pi refuses themes.* It refuses \S+matrix.json too/s],
   ["pi-sync-system-theme@0.2.5", ["works"], /works/],
   ["opencode-subagent-statusline@0.9.2", ["does-not-load", "does-not-load"], /ERESOLVE/],
