@@ -24,6 +24,11 @@ export class Baseline {
 
   #hits = (result: Result, { slot }: Mutant) => this.#counts.get(keyOf(result))?.[slot] ?? 0;
 
+  #reachOf(mutant: Mutant): { reaching: Result[]; mostHits: number } {
+    const reaching = this.#results.filter((result) => this.#hits(result, mutant));
+    return { reaching, mostHits: Math.max(...reaching.map((result) => this.#hits(result, mutant))) };
+  }
+
   /** The share of the mutant's file that a scenario runs. */
   #breadthOf(result: Result, { about }: Mutant): number {
     const telling = this.#telling.get(about.file) ?? [];
@@ -53,8 +58,7 @@ export class Baseline {
 
   /** The scenarios that reach it, with the likeliest killer for its time first. */
   reaching(mutant: Mutant): Result[] {
-    const reaching = this.#results.filter((result) => this.#hits(result, mutant));
-    const mostHits = Math.max(...reaching.map((result) => this.#hits(result, mutant)));
+    const { reaching, mostHits } = this.#reachOf(mutant);
     const worthOf = (result: Result) => {
       const chance = this.#chanceOf(result, mutant, mostHits);
       const { durationMs, bodyMs } = result.record;
@@ -71,8 +75,7 @@ export class Baseline {
 
   /** With `isBounded`, a wait is cut short by the times of the scenarios that reach it. */
   switchOn(mutant: Mutant, isBounded: boolean): Instrumented {
-    const reaching = this.reaching(mutant);
-    const mostHits = Math.max(...reaching.map((result) => this.#hits(result, mutant)));
+    const { reaching, mostHits } = this.#reachOf(mutant);
     const checkpoints = reaching
       .flatMap(({ record }) => record.checkpoints)
       .sort((a, b) => a.durationMs - b.durationMs);
