@@ -10,6 +10,7 @@ export const EDGES: Record<string, Edge[]> = {
     ["a|b  ", "wi", "ab |"],
     ["a\n\n |b", "bi", "a\n|\n b"],
     ["ab cd.,  |e", "bbi", "ab |cd.,  e"],
+    ["  |a", "bbi", "|  a"],
     ["  |a\nb", "bbi", "|  a\nb"],
     ["a\n\n\n|b", "bi", "a\n\n|\nb"],
   ],
