@@ -27,16 +27,17 @@ export class NodeStarts {
   }
 
   async #measureDelay(): Promise<number> {
-    const { sandboxed, current, patienceMs } = this.#session;
-    const { NODE_OPTIONS: _, ...proxied } = current.launch.env;
+    const { sandboxed, sandbox, patienceMs } = this.#session;
+    // Not the host's own variables: its PATH may lead to a wrapper that sets the proxy's again.
+    const { NODE_OPTIONS: _, ...proxied } = sandbox.env;
     const { NODE_USE_ENV_PROXY: __, NODE_EXTRA_CA_CERTS: ___, ...plain } = proxied;
-    if (!sandboxed.sandbox.has("node")) return 0;
+    if (!sandbox.has("node")) return 0;
     const timeWith = async (env: Record<string, string>) => {
       const { stdout } = await sandboxed.exec(["node", "-p", "Math.round(performance.now()) + ''"], env, patienceMs);
       return Number(stdout);
     };
     const delays: number[] = [];
-    for (const _ of [1, 2, 3]) delays.push((await timeWith(proxied)) - (await timeWith(plain)));
+    for (const _ of [1, 2, 3, 4, 5]) delays.push((await timeWith(proxied)) - (await timeWith(plain)));
     return Math.max(0, median(delays) || 0);
   }
 
