@@ -190,7 +190,8 @@ test.concurrent("smoke and init take each plugin of a marketplace, with what it 
   const cwd = write(join(project.base, "market"), files);
   (await project.cli(["init", "--no-run"], { cwd })).exits(0);
   expect((await project.run(["run"], { cwd })).exits(0).receipt("claude.two").plugin.name).toBe("two");
-  (await project.run(["canary"], { cwd })).exits(2, "one plugin at a time");
+  const canary = (await project.run(["canary"], { cwd })).exits(0);
+  expect(canary.output).toMatch(/claude\.one: .*, one@.*claude\.two: .*, two@/s);
 });
 
 test.concurrent("idle() names an open form, and a failure lists the hooks, each with its input", async () => {

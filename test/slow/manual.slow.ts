@@ -1,6 +1,6 @@
 // The manual's own blocks of code, on real hosts.
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { one } from "../support/code.ts";
 import { BLOCKS } from "../support/manual.ts";
@@ -8,6 +8,8 @@ import { BUN, cleanUpAfterAll, Project, ROOT, write } from "../support/project.t
 import { drive } from "../support/self.ts";
 
 cleanUpAfterAll();
+
+const OLDER = "release-1.0.0";
 
 /** A block may lack its import, or be only a body. */
 function fileOf({ page, line, code }) {
@@ -22,7 +24,7 @@ function fileOf({ page, line, code }) {
 function projectOn(example, files) {
   const folder = join(ROOT, "examples", example);
   const config = `import base from "${folder}/tuiproof.config.ts";
-    const plugin = base.plugin !== false && { ...base.plugin, path: "${folder}" };
+    const plugin = base.plugin !== false && { ...base.plugin, path: "${folder}/" + (base.plugin?.path ?? "") };
     export default { ...base, plugin, scenarios: "manual" };`;
   return new Project({ real: true, files: { ...files, "tuiproof.config.ts": config } });
 }
@@ -37,7 +39,9 @@ test.concurrent.each([...byExample])("the scenarios for %s pass, and their contr
     example,
     Object.fromEntries(blocks.map((block, index) => [`manual/${index}.e2e.ts`, fileOf(block)])),
   );
-  const host = /^(neovim|claude)/.exec(example)?.[0] ?? "v2";
+  if (example === "upgrade")
+    cpSync(join(ROOT, "examples/upgrade", OLDER), join(project.root, OLDER), { recursive: true });
+  const host = example === "upgrade" ? "claude" : (/^(neovim|claude)/.exec(example)?.[0] ?? "v2");
   (await project.run(["run", host, "--update-snapshots"])).exits(0);
   if (blocks.some(({ code }) => code.includes("withoutPlugin")))
     (await project.run(["control", host, "--jobs", "2"])).exits(0);
