@@ -25,6 +25,7 @@ async function bundle(name: string): Promise<string> {
 
 /** The packages whose code is in each file. The player is built with the last of its own inside. */
 const EMBEDDED = {
+  "diff.js": ["diff"],
   "opencode-client.js": ["@opencode/client"],
   "tar.js": ["tar", "@isaacs/fs-minipass", "chownr", "minipass", "minizlib", "yallist"],
   "zod.js": ["zod"],
@@ -47,6 +48,7 @@ export async function vendored(): Promise<Record<string, string>> {
     names.map((name) => `In ${files}:\n${noticeOf(name)}`),
   );
   return {
+    "diff.js": await bundle("diff"),
     "opencode-client.js": await bundle("@opencode/client"),
     "tar.js": await bundle("tar"),
     "zod.js": await bundle("zod"),

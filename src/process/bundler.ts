@@ -10,9 +10,7 @@ const KEPT_MS = 7 * 86_400_000;
 
 /** These are bundled. Most processes never load the other dependencies, whose parsing would slow each start. */
 const isAlwaysLoaded = (dependency: string, entry: string) =>
-  /terminal-control$|^(commander|diff|fastest-levenshtein|get-east-asian-width|ini|resolve\.exports)$/.test(
-    dependency,
-  ) ||
+  /terminal-control$|^(commander|fastest-levenshtein|get-east-asian-width|ini|resolve\.exports)$/.test(dependency) ||
   (entry === "worker" && dependency.startsWith("@xterm/"));
 
 /** Probes, locks, styles and the driver stay where they are. */

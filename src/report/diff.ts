@@ -1,4 +1,4 @@
-import { diffArrays } from "diff";
+import { diffArrays } from "../../vendor/diff.js";
 import { count } from "../base/text.ts";
 import { isDenial, lacksSnapshot } from "../evidence/fold.ts";
 import type { CheckpointRecord, Verdict } from "../evidence/schema.ts";

@@ -1,7 +1,7 @@
 // `--changed`: the mutants on the lines of this branch, and the changes of which no mutant can say anything.
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { parsePatch } from "diff";
+import { parsePatch } from "../../../vendor/diff.js";
 import { Fault } from "../../base/errors.ts";
 import { canonical, isInside } from "../../base/files.ts";
 import { type GitContext, git, submodulesIn } from "../../plugin/git-files.ts";

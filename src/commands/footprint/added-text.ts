@@ -1,6 +1,6 @@
 // The text that a plugin adds to a request, and the component that each line comes from.
 
-import { diffArrays } from "diff";
+import { diffArrays } from "../../../vendor/diff.js";
 import { parseTable } from "../../base/tables.ts";
 import type { Piece } from "../../evidence/footprint.ts";
 import { toolNameOf } from "../../model/cache.ts";

@@ -1,5 +1,5 @@
 // A request for the model, with what changed since the one before.
-import { diffArrays } from "diff";
+import { diffArrays } from "../../../vendor/diff.js";
 import { count } from "../../base/text.ts";
 import type { RequestPlace } from "../../evidence/schema.ts";
 import { type Conversation, conversationOf, type Passage } from "../../model/conversation.ts";

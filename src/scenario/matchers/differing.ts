@@ -1,6 +1,7 @@
 // Which cells of a part are not as expected, for the marks on a failure's screen.
-import { diffArrays } from "diff";
+
 import type { Area, Cell, Span } from "../../../types/screen.js";
+import { diffArrays } from "../../../vendor/diff.js";
 import { rowText } from "../../terminal/area.ts";
 
 const graphemes = new Intl.Segmenter();
