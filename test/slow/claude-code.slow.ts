@@ -31,16 +31,22 @@ test.each([
   ["mod-throws", /hooks\/register.js threw as it was loaded: boom in register/],
   ["mod-import-missing", /hooks\/register.js imports hooks\/helper.js, which is not in the tarball/],
   ["hook-event-misspelled", /Its PreToolUs hook would never run/],
-  ["hook-not-executable", /Its Stop hook runs stop.sh, which is not executable/],
   ["server-throws", /Its MCP server "notes" did not start: Error: boom in the server/],
   ["misplaced-commands", /Move it to commands\/hi.md/],
   ["nothing", /finds nothing in it/],
 ])("smoke diagnoses %s", async (name, message) => expectDiagnosis(await smoke(fixture(name)), message));
 
+test("smoke diagnoses a hook that is not executable, once it has run", async () => {
+  const result = (await smoke(fixture("hook-not-executable"))).exits(1, "It runs stop.sh, which is not executable");
+  expect(result.summary.verdicts).toMatchObject([{ verdict: "throws", detail: expect.stringMatching(/status 126/) }]);
+});
+
 test("smoke diagnoses a script that git ignores", async () => {
   const folder = copyOfExample({ ".gitignore": "guard.mjs" });
   commit(folder, "first");
-  expectDiagnosis(await smoke(folder), /Its PreToolUse hook runs hooks\/guard.mjs, which git ignores/);
+  const result = (await smoke(folder)).exits(1, "It runs hooks/guard.mjs, which git ignores");
+  const detail = expect.stringMatching(/Cannot find module .*guard\.mjs/);
+  expect(result.summary.verdicts).toMatchObject([{ verdict: "throws", detail }]);
 });
 
 const hooks = (event, command, matcher) => ({
@@ -56,10 +62,10 @@ const serverWith = (list, capabilities = "{ tools: {} }") => ({
 });
 
 test.each([
-  ["a server with no list of tools", serverWith("-32601"), "throws", /"frail" does not list its tools/],
-  ["a server whose list fails", serverWith("-32603"), "throws", /"frail" does not list its tools/],
+  ["a server with no list of tools", serverWith("-32601"), "partly-dead", /"frail" does not list its tools/],
+  ["a server whose list fails", serverWith("-32603"), "partly-dead", /"frail" does not list its tools/],
   ["a server that says it has no tools", serverWith("-32601", "{}"), "works", /mcp/],
-  ["a bad matcher", hooks("PreToolUse", "true", "Bash("), "throws", /"Bash\(" is no regular expression/],
+  ["a bad matcher", hooks("PreToolUse", "true", "Bash("), "partly-dead", /"Bash\(" is no regular expression/],
   ["a hook with a syntax error", { ...hooks("PreToolUse", OWN_SCRIPT), "check.sh": "fi" }, "throws", /syntax error/],
   [
     "a hook that refuses a user's syntax error",
@@ -94,13 +100,13 @@ test("a scenario's end waits for a Stop hook", async () => {
   (await run({ real: true, config: { hosts, plugin: { path } }, scenarios })).exits(1, /Stop hook exited .*: late/);
 });
 
-test("smoke takes a plugin with no manifest, and names the plugins of a marketplace", async () => {
+test("smoke takes a plugin with no manifest, at its marketplace's root too", async () => {
   const marketplace = { name: "shop", owner: { name: "a" }, plugins: [{ name: "hi", source: "./plugins/hi" }] };
   const folder = write(temporary(), {
     ".claude-plugin/marketplace.json": JSON.stringify(marketplace),
     "plugins/hi/commands/hi.md": "Say hi.",
   });
-  (await smoke(folder)).exits(2, "is a marketplace, and not a plugin", "./plugins/hi");
+  expect((await smoke(folder)).exits(0).summary.verdicts).toMatchObject([{ host: "claude.hi", verdict: "works" }]);
   expect((await smoke(join(folder, "plugins/hi"), "--strict")).exits(0).record("claude").loaded).toEqual(["commands"]);
 });
 
@@ -222,7 +228,9 @@ test("options and settings that cannot hold are refused", async () => {
 
 test("init writes a scenario that passes, and a copy on PATH is never run", async () => {
   const project = new Project({ real: true });
-  const cwd = write(temporary(), { ".claude-plugin/plugin.json": '{ "name": "hi" }', "commands/hi.md": "Say hi." });
+  // The model is told only of a command that has a description.
+  const command = "---\ndescription: Greets the user\n---\nSay hi.";
+  const cwd = write(temporary(), { ".claude-plugin/plugin.json": '{ "name": "hi" }', "commands/hi.md": command });
   const bin = write(temporary(), { claude: '#!/bin/sh\n: > "$0.ran"\necho "2.1.358 (Claude Code)"\n' });
   const env = { PATH: `${bin}:${project.env.PATH}` };
   (await project.cli(["init"], { cwd, env })).exits(0, "claude-code@2.1.358", "claude: 1 scenario passed");

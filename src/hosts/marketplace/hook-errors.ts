@@ -70,7 +70,7 @@ export function hookError(unpacked: Unpacked, { label, hook, status, stderr }: E
     const gist = stderr.replace(/^Failed to run: |\. Full stdout.*|\n.*/gs, "");
     return reported(`${its} gave output that Claude Code refuses: ${gist}`, "dropped");
   }
-  const said = lastLines(stderr, 5);
+  const said = thrown?.message ?? lastLines(stderr, 5);
   const advice = broken ? `\nIt runs ${broken}` : program && `\nIf your users have ${program}, name it in tools.`;
   return reported(`${its} exited with status ${status}${said ? `: ${said}` : "."}${advice ?? ""}`);
 }
