@@ -133,7 +133,19 @@ const FAULTS = {
   ...Object.fromEntries(["prompt", "request", "after", "timer"].map((at) => [at, [{ at }, "plugin-error"]])),
 };
 
-test.each(["opencode@1.18.34", "opencode@2.0.15"])(
+test.each(["opencode@1.19.6", "opencode@2.2.5"])(
+  "on %s stacks keep their frames, so a dependency installs",
+  async (spec) => {
+    const server = `import "is-number";
+  if (!new Error().stack.includes(" at ")) throw new Error("no frames");
+  export default { id: "a", setup() {}, server: async () => ({}) };`;
+    const project = new Project({ real: true, files: source(server, { dependencies: { "is-number": "7.0.0" } }) });
+    const result = await project.run(["smoke", join(project.root, "plugin"), "--host", spec], { cwd: project.base });
+    expect(Object.values(result.exits(0).verdicts)).toEqual(["works"]);
+  },
+);
+
+test.each(["opencode@1.18.34", "opencode@2.0.15", "opencode@1.19.6", "opencode@2.2.5"])(
   "on %s a throw is a fault, unless it refuses a call",
   async (spec) => {
     const scenarios = ({ scenario, expect, FAULTS }) => {
