@@ -24,13 +24,15 @@ if (part || args.length) process.exit(await passThrough([...bunTest(4), ...files
 
 // Bun takes one file at a time, which leaves a core idle at the end of each. So the whole suite goes in two lanes.
 const red: string[] = [];
+let signalled = 0;
 async function lane(): Promise<void> {
   for (let file = files.shift(); file; file = files.shift()) {
     const code = await printedWhole([...bunTest(2), file], { PATH });
     if (code) red.push(file);
-    if (code > 128) files.length = 0;
+    if (code > 128) [signalled, files.length] = [code, 0];
   }
 }
 await Promise.all([lane(), lane()]);
+if (signalled) process.exit(signalled);
 console.log(red.length ? `\nThese did not pass: ${red.join(", ")}.` : "\nEvery file passed.");
 process.exit(red.length ? 1 : 0);

@@ -31,7 +31,7 @@ function keepStackLimitTrue() {
       writing = false;
     },
   });
-  // A later Bun reads the property itself, and takes an accessor for no limit at all: every stack would be empty.
+  // A later Bun reads the property itself, and takes an accessor for no value: every stack would be empty.
   if (!new Error().stack?.includes("\n"))
     Object.defineProperty(Error, "stackTraceLimit", { value: limit, writable: true });
 }

@@ -2,8 +2,9 @@ import { expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
+import { WatchedFiles } from "../../src/commands/watch/files.ts";
 import { moduleOf, one, types } from "../support/code.ts";
-import { cleanUpAfterAll, eventually, Project, shoutSource, write } from "../support/project.ts";
+import { cleanUpAfterAll, eventually, Project, shoutSource, temporary, write } from "../support/project.ts";
 import { drive } from "../support/self.ts";
 import { watching } from "../support/watching.ts";
 
@@ -36,6 +37,19 @@ test.concurrent("each save gets its own verdict, on a host that booted before it
   renameSync(join(inner.root, "plugin/tui.js.tmp"), join(inner.root, "plugin/tui.js"));
   expect(await watch.verdict()).toMatch(/^Round 3, plugin\/tui.js changed\n.*run passed/s);
   (await watch.end()).exits(130);
+});
+
+test.concurrent("a save that brings no event is found all the same", async () => {
+  const root = write(join(temporary(), "project"), { "a.js": "0", "b.js": "0" });
+  const saves = [];
+  using _ = new WatchedFiles(join(root, "tuiproof.config.ts"), (paths) => saves.push(...paths));
+  // The first may be found by the look that the watcher's start brings.
+  for (const file of [join(root, "a.js"), join(root, "b.js")]) {
+    // The system tells no watcher of a write to mapped memory.
+    Bun.mmap(file).set(Buffer.from("1"));
+    await eventually(`the save of ${file}`, () => saves.includes(file));
+  }
+  expect(saves).toHaveLength(2);
 });
 
 test.concurrent("a syntax error in the plugin, a scenario or the config is shown, and watching goes on", async () => {
