@@ -41,12 +41,16 @@ test.concurrent.each([
       ...{ "../../.gitignore": "*.log", "package.json": manifest(), "a.log": "", "a.js": "" },
     },
   ],
-])("the tarball of %s has the files of npm pack", async (_, files) => {
+])("the tarball of %s has the files of npm pack, also behind a link", async (_, files) => {
   const [source, out] = [write(join(temporary(), "packages/demo"), files), temporary()];
   await Bun.$`npm pack --ignore-scripts --pack-destination ${out}`.cwd(source).quiet();
   const context = { projectRoot: source, folder: temporary(), timeoutMs: 60_000, signal: new AbortController().signal };
-  const { tarball } = await packFolder(source, "npm", context);
-  expect(entriesOf(tarball)).toEqual(entriesOf(join(out, "demo-1.0.0.tgz")));
+  const linked = join(temporary(), "linked");
+  symlinkSync(source, linked);
+  for (const folder of [source, linked]) {
+    const { tarball } = await packFolder(folder, "npm", context);
+    expect(entriesOf(tarball)).toEqual(entriesOf(join(out, "demo-1.0.0.tgz")));
+  }
 });
 
 test.concurrent("an edit of the source is run at once, though it keeps the file's size and times", async () => {
@@ -83,16 +87,17 @@ test.concurrent("by default there is a job for each core", async () => {
   (await new Project({ scenarios, values: { cores: availableParallelism() } }).cli(["run", "--out", "OUT"])).exits(0);
 });
 
-test.concurrent("a host with no fence settles when it rests, and not while a child of its is at work", async () => {
+test.concurrent("a host with no fence settles when it rests, and not while a child is at work or new", async () => {
   const sh = { command: ["bash", "--norc", "--noprofile"], ready: "rdy>", env: { PS1: "rdy> " } };
   const scenarios = ({ scenario, expect }) => {
     scenario("rests", async (app) => {
       await app.type("echo done-$((1))\n");
       await expect(app.screen).toContainText("done-1");
     });
-    scenario("works on", async (app) => {
-      // The text is there for 120 ms of computing, which is three times a rest.
-      await app.type("clear; echo half-$((1)); timeout 0.12 sh -c 'while :; do :; done'; printf '\\ec'\n");
+    // The text is there for 120 ms, which is three times a rest.
+    const children = { works: "timeout 0.12 sh -c 'while :; do :; done'", sleeps: "sleep 0.12" };
+    scenario.each(Object.keys(children))("%s", async (app, child) => {
+      await app.type(`clear; echo half-$((1)); ${children[child]}; printf '\\ec'\n`);
       await expect(app.screen, "half").toContainText("half-1", { timeoutMs: 1000 });
       await app.type("\n");
     });
@@ -100,6 +105,7 @@ test.concurrent("a host with no fence settles when it rests, and not while a chi
   const result = await run({ config: { plugin: false, hosts: { sh } }, scenarios });
   expect(result.exits(1).receipt("sh").scenarios).toMatchObject([
     { status: "passed", settle: "rest" },
+    { status: "failed", checkpoints: [{ name: "half", status: "failed" }] },
     { status: "failed", checkpoints: [{ name: "half", status: "failed" }] },
   ]);
 });
