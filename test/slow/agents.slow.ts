@@ -95,6 +95,23 @@ const TRAPS = [
   ],
   [
     "codex",
+    "paths with no dot",
+    "partly-dead",
+    {
+      ...SERVER,
+      ".codex-plugin/plugin.json": json({ ...ABOUT, skills: "own/", hooks: "own.json", mcpServers: "servers.json" }),
+      "own/wave/SKILL.md": SKILL.replace("greet", "wave"),
+      "own.json": json({ hooks: events([["Stop", "true"]]) }),
+      "servers.json": json({ mcpServers: { s: { command: "node", args: ["./server.mjs"], cwd: "." } } }),
+    },
+    [
+      ["dead", "skill a:wave", 'write "./own/"'],
+      ["dead", "hook Stop", 'write "./own.json"'],
+      ["dead", "mcp s", 'write "./servers.json"'],
+    ],
+  ],
+  [
+    "codex",
     "answers and matchers",
     "partly-dead",
     hooks(
@@ -318,6 +335,32 @@ test.concurrent("on codex, smoke names a symbolic link", async () => {
     ]),
     result.output,
   ).toEqual([]);
+});
+
+test.concurrent("on codex, each key of its manifest that it does not read is a warning", async () => {
+  const texts = { instructions: "./told.md", rules: "./told.md", prompts: "./told.md" };
+  const unread = { ...texts, mcp: "./servers.json", mcp_servers: "./servers.json" };
+  const path = write(temporary(), {
+    ...BASE,
+    ...SERVER,
+    ".codex-plugin/plugin.json": json({ ...ABOUT, ...unread }),
+    "told.md": "Mind the rocks.",
+    "servers.json": json({ mcpServers: { almanac: { command: "node", args: ["./server.mjs"], cwd: "." } } }),
+  });
+  const scenarios = ({ scenario, expect }) =>
+    scenario("is told nothing", { model: true }, async (app) => {
+      app.model.reply().text("Done.");
+      await app.submit("Go.");
+      await expect(app.transcript).toContainText("Done.");
+      expect(JSON.stringify(app.model.requests[0].body)).not.toMatch(/Mind the rocks|told\.md|almanac/);
+    });
+  const project = new Project({
+    real: true,
+    config: { plugin: { path } },
+    code: `hosts: { codex: "${SPECS.codex}" }`,
+    scenarios,
+  });
+  (await project.run(["run"])).exits(0, ...Object.keys(unread).map((key) => `Codex does not read "${key}"`));
 });
 
 const neutral = ({ scenario, expect }) => {

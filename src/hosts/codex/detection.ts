@@ -6,7 +6,7 @@ import { HOOKS_FILE, SERVERS_FILE } from "../marketplace/contents.ts";
 import { listingOf, pluginsIn } from "../marketplace/listing.ts";
 import { identify, isAgentPlugin, MANIFEST, MARKETPLACE } from "../marketplace/manifest.ts";
 
-const OWN_MANIFEST = ".codex-plugin/plugin.json";
+export const OWN_MANIFEST = ".codex-plugin/plugin.json";
 const OWN_MARKETPLACE = ".agents/plugins/marketplace.json";
 const MANIFESTS = [OWN_MANIFEST, MANIFEST, ".cursor-plugin/plugin.json"];
 

@@ -1,6 +1,6 @@
 // What Codex does otherwise than a plugin's author may think. Each explains what the host has shown, or is a warning.
 
-import { parseTable } from "../../base/tables.ts";
+import { asTexts, parseTable } from "../../base/tables.ts";
 import { linkTo } from "../../plugin/installed.ts";
 import type { Hook } from "../marketplace/contents.ts";
 import { HOOKS_FILE } from "../marketplace/contents.ts";
@@ -10,6 +10,7 @@ import { plainPath } from "../marketplace/manifest.ts";
 import { codeOf } from "../marketplace/programs.ts";
 import { scriptOf } from "../marketplace/scripts.ts";
 import type { Unpacked } from "../marketplace/stock.ts";
+import { dialect, OWN_MANIFEST } from "./detection.ts";
 
 export const TITLE = "Codex";
 
@@ -18,9 +19,33 @@ const EVENTS =
 const WITH_NO_FALLBACK =
   /\$(CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE)\b|\$\{(CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE)\}|env\.(CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE)\b(?!\s*(\|\||\?\?))|environ(?:\[|\.get\()["'](CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE)["'][\])](?! or\b)/;
 
+const UNREAD_KEYS = new Map([
+  ...["instructions", "rules", "prompts"].map(
+    (key) => [key, "Give the text to the model by a skill, or by a SessionStart hook."] as const,
+  ),
+  ...["mcp", "mcp_servers"].map((key) => [key, 'Name it "mcpServers".'] as const),
+]);
+
 export function whyDropped({ plugin }: Unpacked, path: string | undefined): string | undefined {
   const link = path && linkTo(plugin, path);
   return link && `${link} is a symbolic link, which Codex leaves out of its copy. Commit the files themselves.`;
+}
+
+/** For a component at `path`, which the manifest may name under `key`. */
+export function whyPathIgnored({ folder, contents }: Unpacked, key: string, path?: string): string | undefined {
+  const given = asTexts(dialect.layoutOf(readerOf(folder), {}).declared(key)).find(
+    (one) => !one.startsWith("./") && (path ?? one).startsWith(one),
+  );
+  return given && `Codex ignores a path that does not begin with "./". In ${contents.manifest}, write "./${given}".`;
+}
+
+/** Only in its own manifest can they have been meant for it. */
+export function doubtsOfManifest({ folder, contents: { manifest } }: Unpacked): string[] {
+  if (manifest !== OWN_MANIFEST) return [];
+  return Object.keys(parseTable(readerOf(folder)(manifest))).flatMap((key) => {
+    const remedy = UNREAD_KEYS.get(key);
+    return remedy ? `Codex does not read "${key}" in ${manifest}. ${remedy}` : [];
+  });
 }
 
 export function whyUnsupported({ event, type, skill }: Hook): string | undefined {
@@ -38,6 +63,8 @@ export function whyUnlisted(unpacked: Unpacked, { file = "" }: Hook): string {
     return `With the Agent Plugins manifest at its root, Codex does not read ${file}. Name it in plugin.json, under extensions["com.openai"].hooks.`;
   if (file === manifest)
     return `In ${file} Codex reads hooks only as "hooks": { "hooks": { EVENT } }. Put them in a file, and name that.`;
+  const ignored = whyPathIgnored(unpacked, "hooks", file);
+  if (ignored) return ignored;
   const own = `Give Codex a file of its own, by "hooks" in .codex-plugin/plugin.json.`;
   if (hooks.some((other) => other.file === file && other.type === "http"))
     return `One http hook loses all of ${file}. ${own}`;

@@ -10,7 +10,16 @@ import { readerOf } from "../marketplace/listing.ts";
 import type { ToolUse } from "../marketplace/tool-hooks.ts";
 import { noteLoadedHook } from "../marketplace/tool-hooks.ts";
 import { asName } from "./agent.ts";
-import { TITLE, whyDropped, whyNoSkill, whyServerFails, whyUnlisted, whyUnsupported } from "./diagnose.ts";
+import {
+  doubtsOfManifest,
+  TITLE,
+  whyDropped,
+  whyNoSkill,
+  whyPathIgnored,
+  whyServerFails,
+  whyUnlisted,
+  whyUnsupported,
+} from "./diagnose.ts";
 
 export interface ListedHook {
   eventName: string;
@@ -102,7 +111,7 @@ export function noteDocuments(ledger: Ledger, { skills: listed }: Listed): Map<K
     else if (said || isUsual(path))
       ledger.drop(
         [key],
-        `Codex does not load its skill ${name}${said ? `: ${said}` : `. ${whyDropped(stocked, path) ?? "It says nothing."}`}`,
+        `Codex does not load its skill ${name}${said ? `: ${said}` : `. ${whyPathIgnored(stocked, "skills", path) ?? whyDropped(stocked, path) ?? "It says nothing."}`}`,
       );
   }
   for (const skill of left) loaded.set({ kind: "skill", name: skill.name }, skill);
@@ -120,7 +129,7 @@ export function noteOthers(ledger: Ledger, started: string[]): void {
   for (const { name } of contents.servers.filter((server) => !started.includes(server.name)))
     ledger.drop(
       [serverKey(name)],
-      `Codex does not load its MCP server "${name}". ${whyServerFails(ledger.stocked, name) ?? "It says nothing."}`,
+      `Codex does not load its MCP server "${name}". ${whyPathIgnored(ledger.stocked, "mcpServers") ?? whyServerFails(ledger.stocked, name) ?? "It says nothing."}`,
     );
   if (contents.manifest === "plugin.json" && !("mcp.json" in plugin.files))
     for (const name of Object.keys(asTable(parseTable(readerOf(folder)(SERVERS_FILE)).mcpServers)).filter(
@@ -133,4 +142,5 @@ export function noteOthers(ledger: Ledger, started: string[]): void {
   for (const { name } of contents.languageServers)
     ledger.note({ kind: "lsp", name }, "unsupported", "Codex has no such kind.");
   ledger.noteUnsupported(TITLE);
+  for (const doubt of doubtsOfManifest(ledger.stocked)) ledger.doubt([], doubt);
 }
