@@ -28,10 +28,8 @@ const WITH_A_STACK = ["handler", "timer", "rejection", "command", "async-command
 const WITHOUT = ["rejection-of-text", "rejection-of-the-runtime"];
 
 test.each([
-  ["opencode@1.18.34", ["slot", "click"], ["slot-of-text"]],
-  ["opencode@2.0.15", ["slot", "click"], ["slot-of-text"]],
-  ["pi@0.73.1", ["start"], []],
-  ["pi@1.10.0", ["start"], []],
+  ...["1.18.34", "1.19.6", "2.0.15", "2.2.5"].map((pin) => [`opencode@${pin}`, ["slot", "click"], ["slot-of-text"]]),
+  ...["0.73.1", "1.10.0", "1.11.0"].map((pin) => [`pi@${pin}`, ["start"], []]),
 ])("on %s a throw is the plugin's error, and nothing else is", async (spec, moreWith, moreWithout) => {
   const [withStack, without] = [
     [...WITH_A_STACK, ...moreWith],

@@ -106,6 +106,7 @@ test.concurrent("the console alone names each of five causes, and the report rep
   ];
   const result = (await run({ real: true, scenarios, values, files }, ["run", "v2"])).exits(1, ...causes);
   await using report = await openReport(result.path("report.html"));
+  await report.choose("wrong-text");
   await report.screen("abcdef");
   await report.click(".timeline button", "typed");
   await report.screen("abcdef", false);
