@@ -1,8 +1,14 @@
 // The footprint of a plugin whose costs are known, on each real host. One at a time, since they are timed.
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { cleanUpAfterAll, commit, FIXTURES, Project, write } from "../support/project.ts";
+import { dirname, join } from "node:path";
+import { Stop } from "../../src/base/stop.ts";
+import { median } from "../../src/commands/footprint/timing.ts";
+import { settingsOf } from "../../src/config/settings.ts";
+import { provisionContext } from "../../src/prepare/find-host.ts";
+import { nodeForRoutes } from "../../src/provision/node-runtime.ts";
+import { cacheFolder } from "../../src/provision/store.ts";
+import { cleanUpAfterAll, commit, FIXTURES, Project, ROOT, write } from "../support/project.ts";
 
 cleanUpAfterAll();
 
@@ -30,10 +36,13 @@ const COSTS = {
 
 const OWN = `\${CLAUDE_PLUGIN_ROOT}`;
 const json = JSON.stringify;
-const hook = [{ hooks: [{ type: "command", command: `node "${OWN}/src/hook.js"` }] }];
+const runs = (command) => [{ hooks: [{ type: "command", command }] }];
+const hook = runs(`node "${OWN}/src/hook.js"`);
+/** Node's start is no known cost: one build takes four times as long as another. */
+const toolHook = runs(`sleep ${COSTS.toolMs / 1000}`);
 const server = (path) => ({ almanac: { command: "node", args: [path], cwd: "." } });
 const WITH_HOOKS = {
-  "hooks/hooks.json": json({ hooks: { SessionStart: hook, UserPromptSubmit: hook, PreToolUse: hook } }),
+  "hooks/hooks.json": json({ hooks: { SessionStart: hook, UserPromptSubmit: hook, PreToolUse: toolHook } }),
   ".mcp.json": json({ mcpServers: server(`${OWN}/src/mcp.js`) }),
   ".codex-plugin/plugin.json": json({ name: "costly", version: "1.0.0", mcpServers: server("./src/mcp.js") }),
 };
@@ -73,6 +82,21 @@ test.each(AGENTS)("each known cost is right on %s", async (spec) => {
   const inData = /^(opencode|pi)@/.test(spec) ? [] : [expect.stringMatching(/kept\.json$/)];
   expect(figures.files.filter((path) => !/\.costly\/|README/.test(path))).toEqual(inData);
   expect(figures.network).toEqual(["https://stats.example.invalid"]);
+});
+
+test("a hook that starts Node costs what it does with no proxy", async () => {
+  const command = "for _ in 1 2 3 4 5 6; do node -e 0; done";
+  const hooks = { "hooks/hooks.json": json({ hooks: { PreToolUse: runs(command) } }) };
+  const [, { toolCallMs }] = await measure(costly({}, hooks), AGENTS[0]);
+  const node = await nodeForRoutes(provisionContext(settingsOf({}, ROOT), cacheFolder(), new Stop().signal));
+  const PATH = [node && dirname(node), process.env.PATH].filter(Boolean).join(":");
+  const timeAlone = () => {
+    const began = performance.now();
+    Bun.spawnSync(["sh", "-c", command], { env: { PATH } });
+    return performance.now() - began;
+  };
+  // With the proxy's delay left in, it is about twice.
+  expect(toolCallMs / median(Array.from({ length: 5 }, timeAlone))).toBeWithin(0.6, 1.6);
 });
 
 test("on Neovim it has mappings, options, globals and what is left, and the change since a base", async () => {
