@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { literal } from "../support/code.ts";
-import { cleanUpAfterAll, commit, Project, ROOT, run, write } from "../support/project.ts";
+import { cleanUpAfterAll, commit, Project, ROOT, run, temporary, write } from "../support/project.ts";
 
 cleanUpAfterAll();
 
@@ -103,12 +103,13 @@ test.concurrent("control --all exposes a scenario that proves nothing", async ()
 });
 
 test.concurrent("--repeat exposes a plugin that fails one time in three", async () => {
-  const project = new Project({ real: true, ...pressing({ flaky: "y" }) });
+  const shared = temporary();
+  const project = new Project({ real: true, config: { confine: { write: [shared] } }, ...pressing({ flaky: "y" }) });
   const words = ({ fs, count }) => {
     fs.appendFileSync(count, "x");
     return fs.statSync(count).size % 3 ? { y: "yes" } : {};
   };
-  write(project.root, plugin(words, { count: join(project.base, "count") }));
+  write(project.root, plugin(words, { count: join(shared, "count") }));
   (await project.run(["run", "v2", "--repeat", "3"])).exits(1, '2/3 passed; 1× at "word"');
 });
 
