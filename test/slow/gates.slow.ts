@@ -42,9 +42,9 @@ test.concurrent("every mutant of vimlite is killed on both hosts", async () => {
     await run({ real: true }, ["mutate", "v1", "v2", "--config", join(ROOT, "examples/vimlite/tuiproof.config.ts")])
   ).exits(0, "16 of 16 mutants killed");
   for (const host of ["v1", "v2"]) {
-    expect(
-      result.receipt(`runs/mutant-paste-ordering.${host}/${host}`).scenarios[1].checkpoints.at(-1).received,
-    ).toEqual(["hello worlXd"]);
+    const { scenarios } = result.receipt(`runs/mutant-paste-ordering.${host}/${host}`);
+    const killer = scenarios.find(({ status }) => status === "failed");
+    expect([killer.name, killer.checkpoints.at(-1).received]).toEqual(["question-paste", ["hello worlXd"]]);
   }
 });
 
