@@ -112,6 +112,26 @@ const TRAPS = [
   ],
   [
     "codex",
+    "the true cause behind usual paths with no dot",
+    "partly-dead",
+    {
+      ...servers({ s: { command: "node", args: ["./server.mjs"], cwd: "." } }),
+      ".codex-plugin/plugin.json": json({
+        ...ABOUT,
+        skills: "skills/",
+        hooks: "hooks/hooks.json",
+        mcpServers: ".mcp.json",
+      }),
+      "hooks/hooks.json": json({ $schema: "a", hooks: events([["Stop", "true"]]) }),
+    },
+    [
+      ["dead", "hook Stop", 'The key "$schema"'],
+      ["ran", "skill a:greet"],
+      ["loaded", "mcp s"],
+    ],
+  ],
+  [
+    "codex",
     "answers and matchers",
     "partly-dead",
     hooks(

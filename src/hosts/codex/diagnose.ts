@@ -3,7 +3,7 @@
 import { asTexts, parseTable } from "../../base/tables.ts";
 import { linkTo } from "../../plugin/installed.ts";
 import type { Hook } from "../marketplace/contents.ts";
-import { HOOKS_FILE } from "../marketplace/contents.ts";
+import { HOOKS_FILE, SERVERS_FILE } from "../marketplace/contents.ts";
 import type { PluginDocument } from "../marketplace/documents.ts";
 import { readerOf } from "../marketplace/listing.ts";
 import { plainPath } from "../marketplace/manifest.ts";
@@ -19,6 +19,8 @@ const EVENTS =
 const WITH_NO_FALLBACK =
   /\$(CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE)\b|\$\{(CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE)\}|env\.(CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE)\b(?!\s*(\|\||\?\?))|environ(?:\[|\.get\()["'](CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE)["'][\])](?! or\b)/;
 
+/** Codex reads these in place of a path that it ignores. */
+const USUAL_PLACES = ["skills", HOOKS_FILE, SERVERS_FILE];
 const UNREAD_KEYS = new Map([
   ...["instructions", "rules", "prompts"].map(
     (key) => [key, "Give the text to the model by a skill, or by a SessionStart hook."] as const,
@@ -34,7 +36,7 @@ export function whyDropped({ plugin }: Unpacked, path: string | undefined): stri
 /** For a component at `path`, which the manifest may name under `key`. */
 export function whyPathIgnored({ folder, contents }: Unpacked, key: string, path?: string): string | undefined {
   const given = asTexts(dialect.layoutOf(readerOf(folder), {}).declared(key)).find(
-    (one) => !one.startsWith("./") && (path ?? one).startsWith(one),
+    (one) => !one.startsWith("./") && !USUAL_PLACES.includes(plainPath(one)) && (path ?? one).startsWith(one),
   );
   return given && `Codex ignores a path that does not begin with "./". In ${contents.manifest}, write "./${given}".`;
 }
